@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.13  # Binder reads only this form, and without it starts from a Python that is too old
   - pip
+  - filelock>=3.13
   - ipykernel>=6.29
   - ipython>=8.20
   - ipywidgets>=8.1

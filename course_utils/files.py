@@ -1,6 +1,7 @@
 """Writing a user's files: never over their work, and never text that a spreadsheet would run."""
 
 import csv
+import io
 import itertools
 import os
 import uuid
@@ -27,13 +28,23 @@ def replace(path: Path, content: str | bytes, when: float | None = None) -> None
         draft.unlink(missing_ok=True)
 
 
+def clear_drafts(folder: Path) -> None:
+    """Those that a kill left. Only for a folder in which nothing else is being written."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 32}.draft"):
+        draft.unlink()
+
+
 def as_text(cell: object) -> object:
     """A leading apostrophe keeps a spreadsheet from reading text as a formula."""
     runs = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if runs else cell
 
 
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(as_text, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to show accents
+
+
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
-    # Excel needs the byte-order mark to show accents.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        csv.writer(file).writerows(map(as_text, row) for row in rows)
+    path.write_bytes(as_csv(rows))

@@ -1,5 +1,6 @@
 """Fixtures for an assignment and its answers. conftest.py loads them."""
 
+import csv
 import sys
 from pathlib import Path
 
@@ -8,7 +9,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_utils.classroom.assignment import load_assignment
-from course_utils.classroom.handout import PLACEHOLDER, handout
+from course_utils.classroom.handout import handout
+from course_utils.classroom.sandbox.confine import FULL, NO_WALLS
+from course_utils.classroom.written import PLACEHOLDER
 
 ANSWERS = {
     "linear_cost": "def linear_cost(theta, X, y):\n    return np.mean((X @ theta - y) ** 2) / 2",
@@ -33,9 +36,9 @@ def assignment(formats):
 
 
 @pytest.fixture(scope="session")
-def confined():
+def walls():
     """Confinement is tested on Linux alone. Elsewhere the rest of the grader is tested without."""
-    return sys.platform == "linux"
+    return FULL if sys.platform == "linux" else NO_WALLS
 
 
 @pytest.fixture(scope="session")
@@ -60,3 +63,26 @@ def answered(assignment):
 
     make.right = ANSWERS
     return make
+
+
+@pytest.fixture
+def regrade(course, tmp_path, assignment, answered):
+    """Hands in right work under these file names, and grades all that has come in."""
+    (tmp_path / "in").mkdir()
+
+    def grade(*names, options=()):
+        for name in names:
+            (tmp_path / "in" / f"{name}.ipynb").write_text(answered(name), encoding="utf-8")
+        out = ["--out", tmp_path / "out", "--unconfined"]
+        return course("grade", assignment.path, tmp_path / "in", *out, *options)
+
+    return grade
+
+
+@pytest.fixture(scope="session")
+def rows():
+    def read(path):
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.reader(file))
+
+    return read

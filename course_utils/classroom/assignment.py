@@ -7,8 +7,8 @@ import re
 import runpy
 import tomllib
 import traceback
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -16,8 +16,10 @@ import numpy as np
 
 from ..errors import InputError
 from ..exercises import bank
+from ..practice.authoring import source
 from ..practice.authoring.exercise import Exercise
 from ..practice.feedback import Feedback
+from ..practice.running.chance import seeded
 from ..practice.running.key import Key
 from ..practice.running.observe import Record, call
 from .personal import personal_rows
@@ -51,6 +53,15 @@ class Item:
     partial: bool | Mapping[str, float] = False
     answer: str = ""  # a written question's model answer, for the key alone
 
+    @property
+    def seed(self) -> int:
+        """Of the grading probes. No rewording moves it, and so none moves a mark.
+
+        To work out a private exercise's, one would have to write its reference, name for name.
+        """
+        secret = source.skeleton(self.exercise.reference) if self.exercise and self.private else ""
+        return int(hashlib.sha256(f"{self.id} {secret}".encode()).hexdigest()[:15], 16)
+
     def earned(self, key: Key, record: Record, feedback: Feedback) -> float:
         if feedback.passed:
             return self.points
@@ -59,7 +70,7 @@ class Item:
         if self.partial is not True:
             return self.partial.get(feedback.mistake or "", 0)
         right = [
-            key.right(i, outcome) and not outcome.changed
+            key.right(i, outcome) and not key.meddles(outcome)
             for i, outcome in enumerate(record.outcomes)
         ]
         return round(self.points * min(sum(right), len(right) - 1) / len(right), 2)
@@ -75,9 +86,6 @@ class Assignment:
     late_penalty: float
     limits: Limits
     own: Path | None
-    seed: int = field(
-        repr=False
-    )  # of the grading probes; students never have the file it comes from
 
     @property
     def points(self) -> float:
@@ -91,7 +99,14 @@ class Assignment:
         exercise = self.exercises[id]
         if exercise.personal:
             exercise = exercise.on(personal_rows(login, f"{self.name}/{id}", *exercise.personal))
-        return Key(exercise, self.seed)
+        return Key(exercise, next(item.seed for item in self.items if item.id == id))
+
+    def total(self, points: Iterable[float], late: float) -> float:
+        """`late` is the share of the penalty to take."""
+        return round(sum(points) * (1 - self.late_penalty * late), 2)
+
+    def late_note(self, late: float) -> str:
+        return f"Late: {self.late_penalty * late * 100:g}% off." if self.late_penalty else "Late."
 
 
 class _Section:
@@ -161,7 +176,7 @@ def load_assignment(path: Path) -> Assignment:
     for key in limits.values:
         if not limits.get(key, NUMBER):
             limits.fail(key, f"{key} must be more than 0.")
-    own = path.parent / top.values["own"] if top.get("own", (str,), "") else None
+    own = path.parent.absolute() / top.values["own"] if top.get("own", (str,), "") else None
     private = _own_exercises(own, top) if own else {}
     found = [(section, _exercise(section, private)) for section in top.sections("exercise")]
     found += [(section, _question(section)) for section in top.sections("question")]
@@ -172,7 +187,6 @@ def load_assignment(path: Path) -> Assignment:
         items[item.id.lower()] = item
     if not items:
         top.fail("", "there is no [[exercise]] and no [[question]].")
-    secret = hashlib.sha256(text.encode() + (own.read_bytes() if own else b"")).hexdigest()
     title, intro = top.get("title", (str,), name), top.get("intro", (str,), "")
     return Assignment(
         path,
@@ -183,7 +197,6 @@ def load_assignment(path: Path) -> Assignment:
         penalty,
         Limits(**limits.values),
         own,
-        int(secret[:15], 16),
     )
 
 
@@ -191,7 +204,8 @@ def _own_exercises(path: Path, top: _Section) -> dict[str, Exercise]:
     if not path.is_file():
         top.fail("own", f"there is no file {path}.")
     try:
-        names = runpy.run_path(str(path))
+        with seeded(0):
+            names = runpy.run_path(str(path))
     except Exception as error:
         lines = [
             f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)
@@ -259,6 +273,8 @@ def _unfit(exercise: Exercise) -> str | None:
         return None
     if repr(shown.inputs[0]) == repr(graded.inputs[0]):
         return "its first probe is the students' sample, so it must be drawn from rng"
-    if not shown.right(0, outcome := call(namespace[exercise.id], shown.inputs[0])):
+    with seeded(0):
+        outcome = call(namespace[exercise.id], shown.inputs[0])
+    if not shown.right(0, outcome):
         return f"its reference may need only np and the exercises in uses ({outcome.text})"
     return None

@@ -1,34 +1,65 @@
 """From submissions to final grades: the scores, the class list and the instructor's own marks."""
 
+import copy
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .. import files
-from .assignment import Assignment
+from .assignment import Assignment, Item
 from .marks_file import Entry, read_marks
-from .platforms.common import Person
+from .platforms.common import Owners, Person, number
+from .results_folder import STATE
 from .roster import match
-from .score_class import score_class
-from .score_notebook import Mark, Result
+from .score_notebook import Result
 from .submissions import Submission
+from .verdict import Mark
 
-STATE = ".grader"  # the folder for what the grader remembers between runs
+Entries = dict[tuple[str, str], Entry]
+Score = Callable[[Sequence[tuple[Submission, list[str]]]], list[Result]]  # given their logins
 
 
 @dataclass
 class Grade:
     student: str
-    person: Person | None
-    submission: Submission | None
-    result: Result
-    total: float | None = None
-    late: bool = False
-    comment: str = ""
+    person: Person | None = None
+    submission: Submission | None = None
+    result: Result = field(default_factory=Result)
     notes: list[str] = field(default_factory=list)
+    group: "Grade | None" = None  # without what concerns one member alone
+    total: float | None = None
+    late: float = 0  # the share of the penalty that is taken
+    comment: str = ""
     unlisted: list[str] = field(default_factory=list)  # items to mark that marks.csv has no row for
+
+    @property
+    def names(self) -> list[str]:
+        """Those that a row of marks.csv may use, the most particular first."""
+        person = [self.person.label] if self.person else []
+        return [self.student, *person, *(self.submission.names if self.submission else [])]
+
+
+def _grades(
+    submissions: Sequence[Submission], owners: Sequence[Owners], people: Sequence[Person]
+) -> Iterator[Grade]:
+    for submission, owner in zip(submissions, owners, strict=True):
+        note = owner.note or ("Not on the class list." if people and not owner.people else "")
+        grade = Grade(submission.sender.student, None, submission, notes=[note] * bool(note))
+        if owner.group:
+            for member in owner.people:
+                yield Grade(member.label, member, submission, notes=[note], group=grade)
+        else:
+            yield replace(grade, person=next(iter(owner.people), None))
+    if all(owner.of_the_rest and not owner.people for owner in owners):
+        return  # any of the class may have handed these in
+    handed_in = {person for owner in owners for person in owner.people}
+    doubts = list(dict.fromkeys(owner.of_the_rest for owner in owners if owner.of_the_rest))
+    for person in dict.fromkeys(people):
+        if person not in handed_in:
+            notes = ["No file bears their number.", *doubts] if doubts else ["No submission."]
+            yield Grade(person.label, person, notes=notes)
 
 
 def final_grades(
@@ -36,57 +67,46 @@ def final_grades(
     submissions: Sequence[Submission],
     people: Sequence[Person],
     out: Path,
-    private: Sequence[Path] = (),
-    confined: bool = True,
-    advance: Callable[[], None] = lambda: None,
+    score: Score,
 ) -> tuple[list[Grade], list[str]]:
-    """Every student's grade, and warnings about the marks file."""
-    owners = match(submissions, people)
-    grades = [
-        Grade(s.student, owner, s, Result()) for s, owner in zip(submissions, owners, strict=True)
-    ]
-    handed_in = Counter(filter(None, owners))
-    grades += [
-        Grade(
-            "_".join(filter(None, [p.name, p.platform_id])),
-            p,
-            None,
-            Result(notes=["No submission."]),
-        )
-        for p in dict.fromkeys(people)
-        if p not in handed_in
-    ]
-    entries, warnings = read_marks(out / "marks.csv", assignment, [g.student for g in grades])
+    """Every student's grade, and warnings about the download and the marks file."""
+    owners = match([submission.sender for submission in submissions], people)
+    grades = list(_grades(submissions, owners, people))
+    groups = list({id(g.group): g.group for g in grades if g.group}.values())
+    names = [name for grade in grades for name in grade.names]
+    entries, warnings = read_marks(out / "marks.csv", assignment, names)
 
-    def login(submission: Submission, owner: Person | None) -> str:
-        return (
-            owner.login if owner else "" if people or submission.platform_id else submission.student
-        )
+    def logins(submission: Submission, owner: Owners) -> list[str]:
+        by_file_name = not people and not submission.sender.platform
+        return [submission.sender.student] if by_file_name else [p.login for p in owner.people]
 
-    work = [
-        (submission, login(submission, owner))
-        for submission, owner in zip(submissions, owners, strict=True)
-    ]
-    secrets = [assignment.path, *filter(None, [assignment.own]), *private]
-    for entry, result in zip(
-        grades, score_class(assignment, work, out / STATE, secrets, confined, advance), strict=False
-    ):
-        entry.result = result
+    work = [(s, logins(s, owner)) for s, owner in zip(submissions, owners, strict=True)]
+    results = dict(zip(submissions, score(work), strict=True))
+    for grade in [*grades, *groups]:
+        if grade.submission:
+            result = results[grade.submission]
+            grade.result = copy.deepcopy(result) if grade.group else result
     _date_undated(entries, grades, out / STATE / "marked.json")
-    for entry in grades:
-        _settle(entry, assignment, entries)
-        if people and not entry.person:
-            entry.notes.append("Not on the class list.")
-        if entry.person and handed_in[entry.person] > 1:
-            entry.total = None
-            entry.notes.append("Another submission belongs to the same student. Remove one.")
+    handed_in = Counter(person for owner in owners for person in owner.people)
+    for grade in grades:
+        _settle(grade, assignment, entries, grade.person.late if grade.person else False)
+        if grade.person and handed_in[grade.person] > 1:
+            grade.total = None
+            grade.notes.append("Another submission belongs to the same student. Remove one.")
+        withheld = grade.submission and grade.total is None
+        if withheld and grade.person and number(grade.person.grade) is not None:
+            grade.notes.append(f"The gradebook has {grade.person.grade}, and keeps it.")
+    for group in groups:
+        members = [grade for grade in grades if grade.group is group]
+        _settle(group, assignment, entries, all(member.late for member in members))
+    warnings += dict.fromkeys(owner.of_the_rest for owner in owners if owner.of_the_rest)
     return sorted(grades, key=lambda g: g.student.casefold()), warnings
 
 
-def _date_undated(entries: dict[tuple[str, str], Entry], grades: list[Grade], store: Path) -> None:
+def _date_undated(entries: Entries, grades: list[Grade], store: Path) -> None:
     """A mark typed with no version is for the submission that the grader first saw it with."""
     seen, now = json.loads(store.read_bytes()) if store.exists() else {}, {}
-    versions = {g.student: g.result.version for g in grades}
+    versions = {name: g.result.version for g in grades for name in g.names}
     for key, entry in entries.items():
         if not entry.version and entry.points is not None:
             name = json.dumps(entry[:3])
@@ -95,14 +115,26 @@ def _date_undated(entries: dict[tuple[str, str], Entry], grades: list[Grade], st
     files.replace(store, json.dumps(now))
 
 
-def _settle(grade: Grade, assignment: Assignment, entries: dict[tuple[str, str], Entry]) -> None:
+def _by_hand(item: Item, mark: Mark, points: float) -> Mark:
+    """What the grader said stands only while it still explains points that were lost."""
+    if points == mark.points:
+        return mark
+    if mark.mistake and points < item.points:
+        return replace(mark, points=points, by_hand=True)
+    return Mark(points, written=mark.written, by_hand=True)
+
+
+def _settle(grade: Grade, assignment: Assignment, entries: Entries, late: bool | None) -> None:
     marks, version = grade.result.marks, grade.result.version or "none"
+    items = {item.id: item for item in assignment.items}
     grade.notes += grade.result.notes
     own: dict[str, float] = {}
-    stale = False
-    for id in [*(item.id for item in assignment.items), "late", "total"]:
-        if not (entry := entries.get((grade.student, id))):
+    listed, stale = set(), False
+    for id in [*items, "late", "total"]:
+        if not (rows := [entries[name, id] for name in grade.names if (name, id) in entries]):
             continue
+        listed.add(id)
+        entry = next((row for row in rows if row.points is not None), rows[0])
         if entry.points is not None and id != "late" and entry.version != version:
             grade.notes.append(
                 f"The submission changed after {id} was marked. Look again, then set its version "
@@ -112,26 +144,25 @@ def _settle(grade: Grade, assignment: Assignment, entries: dict[tuple[str, str],
             continue
         if entry.points is not None:
             own[id] = entry.points
-        if id in ("late", "total"):
+        if id not in items:
             grade.comment = f"{grade.comment} {entry.comment}".strip()
-        elif entry.points is not None or entry.comment:
-            mark = marks.setdefault(id, Mark())
-            mark.points, mark.comment = own.get(id, mark.points), entry.comment
-    flagged = bool(
-        grade.submission and (grade.submission.late or (grade.person and grade.person.late))
-    )
-    grade.late = bool(own.get("late", flagged))
+        elif id in own or entry.comment:
+            mark = marks.get(id, Mark())
+            marks[id] = _by_hand(items[id], mark, own[id]) if id in own else mark
+            marks[id].comment = entry.comment
+    grade.late = own.get("late", bool(grade.submission and (grade.submission.sender.late or late)))
     if grade.late:
-        grade.notes.append(
-            f"Late: {assignment.late_penalty * 100:g}% off." if assignment.late_penalty else "Late."
-        )
-    points = [marks[item.id].points if item.id in marks else None for item in assignment.items]
+        grade.notes.append(assignment.late_note(grade.late))
     if "total" in own:
         grade.total = own["total"]
-    elif None not in points and not stale:
-        grade.total = round(
-            sum(filter(None, points)) * (1 - assignment.late_penalty * grade.late), 2
-        )
-    elif waiting := [id for id, mark in marks.items() if mark.points is None]:
+        return
+    holds = [grade.person.held] if grade.person and grade.person.held else []
+    if late is None and grade.submission and assignment.late_penalty and "late" not in own:
+        holds.append("Its status is not in English, and may say that it is late. Add a `late` row.")
+    grade.notes += holds
+    if waiting := [id for id in items if id in marks and marks[id].points is None]:
         grade.notes.append(f"To mark: {', '.join(waiting)}.")
-        grade.unlisted = [id for id in waiting if (grade.student, id) not in entries]
+        grade.notes += [f"{id}: {marks[id].message}" for id in waiting if marks[id].message]
+        grade.unlisted = [id for id in waiting if id not in listed]
+    elif marks.keys() == items.keys() and not stale and not holds:
+        grade.total = assignment.total([mark.points or 0 for mark in marks.values()], grade.late)

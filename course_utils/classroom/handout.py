@@ -1,5 +1,6 @@
 """An assignment as a notebook: the one that students get, or the answer key."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,24 +14,21 @@ from .. import files, notebook_files
 from ..practice.authoring import source
 from ..practice.authoring.exercise import Exercise, File
 from ..practice.running.key import Key
-from ..practice.running.values import form
+from ..practice.running.values import columns_of, form
 from .assignment import Assignment, Item
+from .written import CLOSING, PLACEHOLDER, QUESTION, marker
 
 SET_UP = """import numpy as np
 import pandas as pd
 
 import course_utils as cu
 from course_utils import check, hint, mine"""
-PLACEHOLDER = "Double-click this cell and write your answer here, below its first line."
-
-
-def marker(item: Item) -> str:
-    """The words by which a written answer is found, wherever its cell has gone."""
-    return f"**Your answer to {item.id}:**"
+# What running a notebook, or looking at it, leaves in a cell's metadata.
+TRACES = {"collapsed", "scrolled", "trusted", "execution", "ExecuteTime", "jupyter", "editable"}
 
 
 def heading(number: int, item: Item) -> NotebookNode:
-    title = item.exercise.title if item.exercise else "In your own words"
+    title = item.exercise.title if item.exercise else QUESTION
     points = f"{item.points:g} point{'s' * (item.points != 1)}"
     parts = [
         f"## {number}. {title} ({points})",
@@ -44,29 +42,56 @@ def opening(assignment: Assignment) -> list[NotebookNode]:
     rules = (
         f"There are {assignment.points:g} points. Keep the names of the functions and variables, "
         "since the grader finds your answers by name. It tries them on other inputs than the "
-        "checks here do. Build each answer yourself: one that calls the course's function of the "
-        "same name earns nothing."
+        "checks here do. Build each function yourself: unless its exercise says otherwise, one "
+        "whose result comes from a library other than NumPy, or from the course's function of the "
+        "same name, earns nothing. One that `check` tries must leave its arguments as they were."
     )
     text = "\n\n".join(filter(None, [f"# {assignment.title}", assignment.intro.strip(), rules]))
     return [new_markdown_cell(text), new_code_cell(SET_UP)]
 
 
 def _literal(value: Any) -> str:
-    if isinstance(value, pd.DataFrame):
-        return f"pd.DataFrame({value.to_dict('list')!r})".replace("nan", "np.nan")
-    if isinstance(value, np.ndarray):
-        return f"np.array({value.tolist()!r})".replace("nan", "np.nan")
-    if isinstance(value, File):
-        return f"cu.practice.File({value.text!r})"
-    return repr(value.item() if isinstance(value, np.generic) else value)
+    """Code that makes this value."""
+    match value:
+        case pd.DataFrame():
+            return f"pd.DataFrame({_literal(value.to_dict('list'))}{_index(value)})"
+        case pd.Series():
+            return f"pd.Series({_literal(value.tolist())}{_index(value)})"
+        case np.ndarray():
+            return f"np.array({_literal(value.tolist())})"
+        case np.generic():
+            return _literal(value.item())
+        case File():
+            return f"cu.practice.File({value.text!r})"
+        case dict():
+            return "{" + ", ".join(f"{_literal(k)}: {_literal(v)}" for k, v in value.items()) + "}"
+        case list():
+            return f"[{', '.join(map(_literal, value))}]"
+        case tuple():
+            return f"({''.join(f'{_literal(part)}, ' for part in value).rstrip()})"
+        case float() if not np.isfinite(value):
+            return repr(value).replace("nan", "np.nan").replace("inf", "np.inf")
+    if value is pd.NA:
+        return "pd.NA"
+    return f"pd.{value!r}" if type(value).__module__.startswith("pandas") else repr(value)
+
+
+def _index(table: pd.DataFrame | pd.Series) -> str:
+    labels = table.index.tolist()
+    return "" if labels == list(range(len(table))) else f", index={_literal(labels)}"
 
 
 def _form_check(assignment: Assignment, exercise: Exercise) -> str:
-    """A call that holds a sample input and the shape of a right result, and no result."""
+    """A call that holds a sample input and the form of a right result, and no result."""
     key = assignment.key(exercise.id, "anyone") if exercise.personal else Key(exercise)
     lines = [f'"{exercise.id}"', exercise.id, f"shape={form(key.expected[0])!r}"]
+    lines += ["table=True"] if columns_of(key.expected[0]) else []
     if key.inputs[0]:
-        lines.append(f"sample=[{', '.join(map(_literal, key.inputs[0]))}]")
+        lines.append(f"sample={_literal(list(key.inputs[0]))}")
+        lines += [
+            f"libraries={key.terms.libraries!r}",
+            f"seconds={assignment.limits.cell_seconds:g}",
+        ]
         return "cu.check_form(\n" + "".join(f"    {line},\n" for line in lines) + ")"
     return f"cu.check_form({', '.join(lines)})"
 
@@ -91,7 +116,7 @@ def _cells(assignment: Assignment, item: Item, solved: bool) -> Iterator[Noteboo
     exercise = item.exercise
     if exercise is None:
         yield new_markdown_cell(
-            f"{marker(item)}\n\n{item.answer.strip() if solved else PLACEHOLDER}"
+            f"{marker(item.id)}\n\n{item.answer.strip() if solved else PLACEHOLDER}"
         )
         return
     if exercise.personal:
@@ -126,7 +151,7 @@ def handout(assignment: Assignment, solved: bool = False, login: str = "") -> No
         cells += [heading(number, item), *_cells(assignment, item, solved)]
     if not solved:
         last = (
-            "## Before you hand in\n\nSave this notebook, then run the next cell. It runs the "
+            f"{CLOSING}\n\nSave this notebook, then run the next cell. It runs the "
             "saved file from the top, as the grader will."
         )
         cells += [
@@ -134,7 +159,12 @@ def handout(assignment: Assignment, solved: bool = False, login: str = "") -> No
             new_code_cell(f'cu.check_file("{assignment.name}.ipynb")'),
         ]
     starters = {id: exercise.starter for id, exercise in assignment.exercises.items()}
-    return as_notebook(cells, {"starters": starters, "limits": assignment.limits._asdict()})
+    stamp: dict[str, Any] = {"starters": starters, "limits": assignment.limits._asdict()}
+    if len(starters) < len(assignment.items) and not solved:
+        stamp["given"] = [
+            cell.source for cell in cells
+        ]  # by which `check_file` finds the questions
+    return as_notebook(cells, stamp)
 
 
 def as_notebook(cells: list[NotebookNode], stamp: dict[str, Any]) -> NotebookNode:
@@ -145,10 +175,24 @@ def as_notebook(cells: list[NotebookNode], stamp: dict[str, Any]) -> NotebookNod
     )
 
 
+def _extras(notebook: NotebookNode) -> Iterator[str]:
+    """What a person can give a cell besides its text: tags, attachments, slide types, points."""
+    for number, cell in enumerate(notebook.cells):
+        extras = {**cell.metadata, "attachments": cell.get("attachments")}
+        for name, value in extras.items():
+            filled = any(value.values()) if isinstance(value, dict) else value or value is False
+            if filled and name not in TRACES:
+                yield json.dumps([number, name, value], sort_keys=True)
+
+
 def save(notebook: NotebookNode, target: Path) -> Path | None:
     """Write it. A file there that someone has edited is kept, and its new name is returned."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    edited = target.exists() and not notebook_files.is_unedited(notebook_files.read(target))
+    old = notebook_files.read(target)
+    as_given = (
+        old and notebook_files.is_unedited(old) and set(_extras(old)) <= set(_extras(notebook))
+    )
+    edited = target.exists() and not as_given
     kept = target.rename(files.beside(target, "old")) if edited else None
     notebook_files.write(notebook, target)
     return kept

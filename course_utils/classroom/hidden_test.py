@@ -8,7 +8,7 @@ from ..practice.diagnosis.attempt import Attempt
 from ..practice.judge import judge
 from ..practice.running.functions import plain_function, rebound
 from ..practice.running.key import Key
-from ..practice.running.observe import observe
+from ..practice.running.observe import SECONDS, observe
 from .assignment import Item
 
 
@@ -19,6 +19,7 @@ def score(
     partial: bool | Mapping[str, float],
     seed: int,
     earlier: list[str],
+    seconds: float = SECONDS,
 ) -> float:
     """The points for one answer. Stored source notebooks call this: keep its signature."""
     key = Key(bank.exercises()[id], seed)
@@ -29,7 +30,7 @@ def score(
         )
     results = []
     for answer in answers:
-        record = observe(answer, key.inputs, key.library)
+        record = observe(answer, key.inputs, key.terms, seconds)
         feedback = judge(Attempt(key, record), reveal=False)
         results.append(
             (Item(id, points, partial=partial).earned(key, record, feedback), feedback.message)

@@ -1,30 +1,39 @@
 """What grading writes: grades.csv, a page for each student, and the class report."""
 
+import functools
 import hashlib
+import io
 import json
 import re
 import statistics
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from .. import files, shipped
+from .. import files, notebook_files, shipped
 from ..pages import render
 from .assignment import Assignment, Item
-from .final_grades import STATE, Grade
+from .changes import list_changes
+from .final_grades import Grade
 from .gradebook import Gradebook
-from .marks_file import Entry, write_marks
+from .marks_file import Entry, marks_text
+from .results_folder import is_among, replace_files
 
 TO_ADD = "marks (to add).csv"
+
+
+@functools.cache
+def _lesson_names() -> dict[str, str]:
+    return {path.stem[:2]: path.stem for path in shipped.lessons()}
 
 
 def lesson_name(item: Item) -> str:
     """The lesson to revisit, as its file is called."""
     number = item.exercise.lesson if item.exercise else ""
-    return next((path.stem for path in shipped.lessons() if path.stem[:2] == number), number)
+    return _lesson_names().get(number, number)
 
 
 def _number(points: float | None) -> float | None:
@@ -53,14 +62,16 @@ def _page_names(grades: list[Grade]) -> dict[str, str]:
 
 
 def _summary(item: Item, grades: list[Grade]) -> dict[str, Any]:
-    marks = {g.student: g.result.marks[item.id] for g in grades if item.id in g.result.marks}
-    points = [mark.points for mark in marks.values() if mark.points is not None]
-    messages = {mark.mistake: mark.message for mark in marks.values()}
-    counts = Counter(mark.mistake for mark in marks.values() if mark.mistake)
+    pieces = (grade.group or grade for grade in grades)  # a group's work counts once
+    results = {g.student: g.result for g in pieces if item.id in g.result.marks}
+    marks = [result.marks[item.id] for result in results.values()]
+    points = [mark.points for mark in marks if mark.points is not None]
+    messages = {mark.mistake: mark.message for mark in marks}
+    counts = Counter(mark.mistake for mark in marks if mark.mistake)
     return {
         "item": item,
         "lesson": lesson_name(item),
-        "marks": marks,
+        "results": results,
         "marked": len(points),
         "full": points.count(item.points),
         "mistakes": [(name, count, messages[name]) for name, count in counts.most_common(6)],
@@ -88,55 +99,72 @@ def _class_report(assignment: Assignment, grades: list[Grade], pages: dict[str, 
     )
 
 
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _feedback(template: str, assignment: Assignment, grade: Grade) -> str:
+    lessons = {item.id: lesson_name(item) for item in assignment.items}
+    return render(template, assignment=assignment, grade=grade, lessons=lessons)
+
+
+def _as_notebook(html: str) -> str:
+    """On one line, so that Markdown takes it all as HTML, and a student's text stays text."""
+    source = html.replace(">\n", ">").replace(":\n", ": ").replace("\r", "").replace("\n", "<br>")
+    cell = {
+        "cell_type": "markdown",
+        "id": "feedback",
+        "metadata": {},
+        "source": f"<div>{source}</div>",
+    }
+    about = {"nbformat": 4, "nbformat_minor": 5, "metadata": notebook_files.KERNEL}
+    return json.dumps({"cells": [cell], **about})
+
+
+def _to_hand_back(assignment: Assignment, grades: list[Grade], pages: dict[str, str]) -> bytes:
+    replies = {}
+    for grade in (grade for grade in grades if grade.submission):
+        sent = grade.submission.sender  # type: ignore[union-attr]
+        name = sent.reply_as if sent.platform else Path(pages[grade.student]).name
+        if name.lower().endswith(".ipynb"):
+            replies[name] = _as_notebook(_feedback("student_marks", assignment, grade))
+        elif name:
+            replies[name] = _feedback("student", assignment, grade.group or grade)
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in replies.items():
+            archive.writestr(name, text.encode(errors="replace"))
+    return data.getvalue()
 
 
 def write_results(
-    assignment: Assignment, grades: list[Grade], out: Path, gradebook: Gradebook | None
+    assignment: Assignment,
+    grades: list[Grade],
+    out: Path,
+    gradebook: Gradebook | None,
+    inputs: Sequence[Path] = (),
 ) -> list[str]:
-    """Replace the last run's files, keeping any that someone has edited. Returns what to say."""
-    unlisted = [Entry(g.student, id, version=g.result.version) for g in grades for id in g.unlisted]
-    unlisted.sort(key=lambda entry: entry.item)
-    if not (out / "marks.csv").exists():
-        write_marks(out / "marks.csv", unlisted)
-        unlisted = []
+    """Write all but over `inputs`, and over files that someone has edited. Returns what to say."""
     pages = _page_names([grade for grade in grades if grade.submission])
-    names = [
-        "grades.csv",
-        "report.html",
-        "feedback.zip",
-        *pages.values(),
-        *["gradebook.csv"] * bool(gradebook),
-        *[TO_ADD] * bool(unlisted),
-    ]
-    store = out / STATE / "written.json"
-    before = json.loads(store.read_bytes()) if store.exists() else {}
-    remarks = []
-    for path in (out / name for name in {*names, *before} if (out / name).exists()):
-        if before.get(path.relative_to(out).as_posix()) == _digest(path):
-            path.unlink()
-        else:
-            kept = path.rename(files.beside(path, "edited"))
-            remarks.append(f"Your edited file is kept as {kept}. Your own marks go in marks.csv.")
-    if unlisted:
-        write_marks(out / TO_ADD, unlisted)
-        remarks.append(f"marks.csv lacks {len(unlisted)} row(s). Copy them in from {TO_ADD}.")
-    files.write_csv(out / "grades.csv", _table(assignment, grades))
-    (out / "feedback").mkdir(exist_ok=True)
-    lessons = {item.id: lesson_name(item) for item in assignment.items}
-    with zipfile.ZipFile(out / "feedback.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        for grade in grades:
-            if grade.submission:
-                path = out / pages[grade.student]
-                files.replace(
-                    path, render("student", assignment=assignment, grade=grade, lessons=lessons)
-                )
-                archive.write(path, grade.submission.reply_as or path.name)
-    files.replace(out / "report.html", _class_report(assignment, grades, pages))
+    texts = {pages[g.student]: _feedback("student", assignment, g) for g in grades if g.submission}
+    texts["report.html"] = _class_report(assignment, grades, pages)
+    contents = {name: text.encode(errors="replace") for name, text in texts.items()}
+    contents["grades.csv"] = files.as_csv(_table(assignment, grades))
+    contents["feedback.zip"] = _to_hand_back(assignment, grades, pages)
+    remarks = list_changes(assignment, grades, out)
     if gradebook:
+        name = "gradebook.csv"
+        if is_among(out / name, inputs):
+            name = "gradebook (to upload).csv"
+            remarks.append(f"Your download is left as it is. Upload {out / name}")
         totals = {g.person: g.total for g in grades if g.person and g.total is not None}
-        gradebook.fill(totals, out / "gradebook.csv")
-    files.replace(store, json.dumps({name: _digest(out / name) for name in names}))
+        contents[name] = gradebook.upload(totals)
+    rows = (
+        Entry((g.group or g).student, id, version=g.result.version)
+        for g in grades
+        for id in g.unlisted
+    )
+    unlisted = sorted(dict.fromkeys(rows), key=lambda entry: entry.item)
+    if not (out / "marks.csv").exists():
+        files.replace(out / "marks.csv", marks_text(unlisted))
+    elif unlisted:
+        contents[TO_ADD] = marks_text(unlisted)
+        remarks.append(f"marks.csv lacks {len(unlisted)} row(s). Copy them in from {TO_ADD}.")
+    for kept in replace_files(out, contents, inputs):
+        remarks.append(f"Your edited file is kept as {kept}. Your own marks go in marks.csv.")
     return remarks

@@ -4,34 +4,37 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import InputError
-from ..fitting.cells import read_cells, tidy
+from ..fitting.cells import tidy
 from .personal import plain_login
-from .platforms.common import Person
-from .submissions import Submission
+from .platforms import canvas, moodle
+from .platforms.common import Owners, Person, Sender, plain_name
+from .sheets import lowered, read_sheet
+
+OWNERS = {"canvas": canvas.owners, "moodle": moodle.owners}
 
 
 def read_roster(path: Path) -> list[Person]:
     """A table with a `login` column, and maybe `student` (as in file names) or a platform `id`."""
-    rows = read_cells(path).rows
-    for position, row in enumerate(rows):
-        header = [cell.casefold() for cell in row.cells]
-        if "login" in header and rows[position + 1 :]:
-            entries = [dict(zip(header, cells, strict=False)) for _, cells in rows[position + 1 :]]
-            return [
-                Person(e.get("student") or e.get("login", ""), e.get("login", ""), e.get("id", ""))
-                for e in entries
-                if e.get("student") or e.get("login")
-            ]
-    raise InputError(f"{path.name} needs a column headed login, and a row for each student.")
+    sheet = read_sheet(path, lambda row, _: "login" in lowered(row))
+    if not sheet or not (sheet.rows or sheet.problems):
+        raise InputError(f"{path.name} needs a column headed login, and a row for each student.")
+    people: list[Person] = []
+    first: dict[str, Person] = {}
+    for number, cells in sheet.rows:
+        row = dict(zip(lowered(sheet.header), map(tidy, cells), strict=False))
+        person = Person(row.get("student") or row["login"], row["login"], row.get("id", ""))
+        if not person.name:
+            sheet.problems.append((number, "it has neither a student nor a login."))
+        elif person.platform_id and first.setdefault(person.platform_id, person) != person:
+            sheet.problems.append((number, f"its id is also that of {first[row['id']].name}."))
+        people.append(person)
+    sheet.check_widths()
+    sheet.refuse_problems()
+    return people
 
 
-def plain_name(student: str) -> str:
-    """macOS spells accents apart, and a spreadsheet may keep the apostrophe that marks text."""
-    return tidy(student).lstrip("'").casefold()
-
-
-def match(submissions: Sequence[Submission], people: Sequence[Person]) -> list[Person | None]:
-    """Each submission's person: by the platform's id, or else by a name that is theirs alone."""
+def match(senders: Sequence[Sender], people: Sequence[Person]) -> list[Owners]:
+    """Whose each submission is: by the platform's id, or else by a name that is theirs alone."""
     known: dict[str, set[Person]] = {}
     for person in people:
         names = [f"#{person.platform_id}", person.name, person.login, plain_login(person.login)]
@@ -39,15 +42,13 @@ def match(submissions: Sequence[Submission], people: Sequence[Person]) -> list[P
             known.setdefault(plain_name(name), set()).add(person)
     by_id = any(person.platform_id for person in people)
 
-    def find(submission: Submission) -> Person | None:
-        names = [submission.student]
-        if submission.platform_id:
-            names = (
-                [f"#{submission.platform_id}"]
-                if by_id
-                else [*names, submission.student.rpartition("_")[0]]
-            )
-        found = next((known[n] for n in map(plain_name, names) if n and n in known), set())
+    def alone(*names: str) -> Person | None:
+        found = next((known[n] for n in map(plain_name, names) if n.strip("#") and n in known), ())
         return next(iter(found)) if len(found) == 1 else None
 
-    return [find(submission) for submission in submissions]
+    def find(sent: Sender) -> Owners:
+        if sent.platform and (by_id or not sent.name):
+            return OWNERS[sent.platform](sent, alone(f"#{sent.platform_id}"), people)
+        return Owners(list(filter(None, [alone(sent.student, sent.name)])))
+
+    return [find(sent) for sent in senders]

@@ -6,88 +6,104 @@ import hashlib
 import json
 import logging
 import os
+import pickle
 import queue
+import site
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from importlib.metadata import version
 from pathlib import Path
+
+from nbformat import NotebookNode
 
 from .. import files, notebook_files, shipped
 from .assignment import Assignment
+from .sandbox.confine import Walls
 from .sandbox.runner import Runner
 from .sandbox.trial import try_confinement
-from .score_notebook import Mark, Result, Scorer
+from .score_notebook import Result, Scorer
 from .submissions import Submission, Unreadable
+from .verdict import Mark
 
 
-def _fingerprint(scorer: Scorer, confined: bool) -> str:
+def _fingerprint(scorer: Scorer, walls: Walls) -> str:
     """A digest of all that decides a result, apart from the submission and its login."""
-    keys = [(key.inputs, key.expected) for key in scorer.keys.values()]
-    digest = hashlib.sha256(
-        repr([scorer.assignment.seed, confined, version("numpy"), keys]).encode()
-    )
-    for path in sorted([*shipped.PACKAGE.rglob("*.py"), *shipped.DATA.glob("*.csv")]):
+    assignment = scorer.assignment
+    folders = map(Path, [*site.getsitepackages(), site.getusersitepackages()])
+    installed = sorted(path.name for folder in folders for path in folder.glob("[!_]*"))
+    keys = (scorer.keys.get(id) or assignment.key(id, "anyone") for id in assignment.exercises)
+    calls = [(key.inputs, key.expected) for key in keys]  # which may come from any file
+    digest = hashlib.sha256(repr([walls, installed]).encode() + pickle.dumps(calls))
+    code = sorted([*shipped.PACKAGE.rglob("*.py"), *shipped.DATA.glob("*.csv")])
+    for path in [assignment.path, *filter(None, [assignment.own]), *code]:
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
 
 def score_class(
     assignment: Assignment,
-    work: Sequence[tuple[Submission, str]],
     cache: Path,
-    private: list[Path],
-    confined: bool,
-    advance: Callable[[], None],
+    private: Sequence[Path],
+    walls: Walls,
+    work: Sequence[tuple[Submission, list[str]]],
+    advance: Callable[[], None] = lambda: None,
+    rerun: bool = False,
 ) -> list[Result]:
-    """A result for each (submission, login). No submission may be able to read `private`."""
+    """A result for each (submission, logins). No submission may be able to read `private`."""
     cores = (
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )
     count, idle = min(cores, len(work)), queue.SimpleQueue[Runner]()
 
-    def one(submission: Submission, login: str) -> Result:
-        try:
-            notebook = submission.notebook()
-        except Unreadable as reason:
-            return Result(notes=[str(reason)])
-        digest = notebook_files.digest(notebook)
-        kinds = [cell.cell_type for cell in notebook.cells]
-        name = hashlib.sha256(repr([fingerprint, digest, kinds, login]).encode()).hexdigest()
-        saved = cache / f"{name}.json"
-        with contextlib.suppress(OSError, ValueError):
-            data = json.loads(saved.read_bytes())
-            return Result(
-                **data | {"marks": {id: Mark(**mark) for id, mark in data["marks"].items()}}
-            )
+    def scored(submission: Submission, notebook: NotebookNode, logins: list[str]) -> Result:
+        cells = notebook_files.code_cells(notebook)
+        name = hashlib.sha256(ascii([fingerprint, cells, logins]).encode())
+        saved = cache / f"{name.hexdigest()}.json"
+        if not rerun:
+            with contextlib.suppress(OSError, ValueError):
+                data = json.loads(saved.read_bytes())
+                return Result(
+                    {id: Mark(**mark) for id, mark in data["marks"].items()}, data["notes"]
+                )
         runner = idle.get()
         try:
-            result = scorer.score(runner, notebook, login)
+            result = scorer.score(runner, notebook, logins)
         except OSError:
             raise
         except Exception as error:  # one submission never stops the batch
-            logging.getLogger(__name__).exception("Grading %a failed.", submission.student)
-            failed = f"the grader or an exercise failed on it ({type(error).__name__})"
-            return Result(notes=[f"Not graded: {failed}."])
+            logging.getLogger(__name__).exception("Grading %a failed.", submission.sender.student)
+            result = scorer.not_graded(
+                f"the grader or an exercise failed on it ({type(error).__name__})."
+            )
         finally:
             idle.put(runner)
-        result.version = f"v{digest[:8]}"  # the letter keeps a spreadsheet from seeing a number
-        if result.marks:
+        if any(mark.message for mark in result.marks.values()):
             files.replace(saved, json.dumps(dataclasses.asdict(result)))
+        else:
+            saved.unlink(missing_ok=True)
         return result
 
-    def counted(pair: tuple[Submission, str]) -> Result:
-        result = one(*pair)
-        advance()
+    def one(submission: Submission, logins: list[str]) -> Result:
+        try:
+            notebook = submission.notebook()
+            result = scored(submission, notebook, logins)
+        except Unreadable as reason:
+            return Result(notes=[str(reason)])
+        finally:
+            advance()
+        scorer.add_written(result, notebook)
+        # The letter keeps a spreadsheet from seeing a number.
+        result.version = f"v{notebook_files.digest(notebook)[:8]}"
         return result
 
     with contextlib.ExitStack() as stack:
-        runners = [stack.enter_context(Runner(assignment.limits, confined)) for _ in range(count)]
+        runners = [stack.enter_context(Runner(assignment.limits, walls)) for _ in range(count)]
         scorer = Scorer(assignment)
-        fingerprint = _fingerprint(scorer, confined)
+        fingerprint = _fingerprint(scorer, walls)
         cache.mkdir(parents=True, exist_ok=True)
-        if confined:
-            try_confinement(runners[0], [*private, cache])
+        if walls:
+            secrets = [assignment.path, *filter(None, [assignment.own]), *private, cache]
+            try_confinement(runners[0], secrets, walls)
         for runner in runners:
             idle.put(runner)
         pool = stack.enter_context(ThreadPoolExecutor(count))
-        return list(pool.map(counted, work))  # if interrupted, map cancels what has not begun
+        return list(pool.map(one, *zip(*work, strict=True)))  # if interrupted, it cancels the rest

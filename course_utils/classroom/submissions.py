@@ -24,19 +24,19 @@ class Unreadable(Exception):
     """Why a student's work cannot be graded as it is."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Submission:
-    """A `Sender`, with their files."""
-
-    student: str
-    platform_id: str = ""
-    reply_as: str = ""
-    late: bool = False
+    sender: Sender
     files: dict[str, Callable[[], IO[bytes]]] = field(default_factory=dict)
 
     @classmethod
     def in_folder(cls, student: str, folder: Path) -> "Submission":
-        return cls(student, files=_in_folder(folder))
+        return cls(Sender(student), _in_folder(folder))
+
+    @property
+    def names(self) -> list[str]:
+        """Its sender's, and those of its files or folder as the download shows them."""
+        return [self.sender.student, *map(_filed_as, self.files)]
 
     def notebook(self) -> NotebookNode:
         names = [name for name in self.files if name.lower().endswith(".ipynb")]
@@ -120,19 +120,23 @@ def _in_folder(folder: Path) -> dict[str, Callable[[], IO[bytes]]]:
     return {name: opener(path) for name, path in named.items() if not _is_clutter(name)}
 
 
-def _sender(name: str) -> Sender:
+def _filed_as(name: str) -> str:
     path = PurePosixPath(name)
-    plain = Sender(path.parts[0] if len(path.parts) > 1 else path.stem)
-    return moodle.sender(name) or canvas.sender(name) or plain  # Moodle's can fit both patterns
+    return path.parts[0] if len(path.parts) > 1 else path.stem
 
 
 def collect(path: Path) -> list[Submission]:
     found: dict[str, Submission] = {}
     for name, file in sorted((_in_folder if path.is_dir() else _in_zip)(path).items()):
-        owner = Submission(*_sender(name))
-        submission = found.setdefault(owner.student.casefold(), owner)
+        # Moodle's names can fit both patterns.
+        sent = moodle.sender(name) or canvas.sender(name) or Sender(_filed_as(name))
+        key = sent.student if sent.platform else sent.student.casefold()
+        submission = found.setdefault(key, Submission(sent))
         submission.files[name] = file
-        submission.late |= owner.late
+        known = submission.sender
+        submission.sender = known._replace(
+            late=known.late or sent.late, reply_as=known.reply_as or sent.reply_as
+        )
     if not found:
         raise InputError(f"{path} holds no submissions.")
     return list(found.values())

@@ -1,5 +1,6 @@
 """The instructor's commands."""
 
+import functools
 import shutil
 from pathlib import Path
 from typing import Annotated
@@ -82,6 +83,9 @@ def grade(
     rescale: Annotated[
         bool, Option("--rescale", help="Scale totals to the gradebook's maximum.")
     ] = False,
+    rerun: Annotated[
+        bool, Option("--rerun", help="Run every submission again, changed or not.")
+    ] = False,
     unconfined: Unconfined = False,
 ) -> None:
     """Grade a class: grades.csv, feedback pages and report.html."""
@@ -92,7 +96,10 @@ def grade(
     from ..classroom.final_grades import final_grades
     from ..classroom.gradebook import Gradebook
     from ..classroom.report import write_results
+    from ..classroom.results_folder import STATE, held
     from ..classroom.roster import read_roster
+    from ..classroom.sandbox.confine import FULL, NO_WALLS
+    from ..classroom.score_class import score_class
     from ..classroom.submissions import collect
 
     assignment = load_assignment(file)
@@ -101,18 +108,20 @@ def grade(
     if out.resolve().is_relative_to(submissions.resolve()):
         raise InputError("--out must not be inside the folder of submissions.")
     book = Gradebook(gradebook, assignment, column, rescale) if gradebook else None
-    people = list(book.people.values()) if book else read_roster(roster) if roster else []
+    people = book.people if book else read_roster(roster) if roster else []
     found = collect(submissions)
-    with Progress(
-        *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)
-    ) as bar:
-        task = bar.add_task("Grading", total=len(found))
-        private = [path for path in (submissions, gradebook, roster) if path]
-        grades, warnings = final_grades(
-            assignment, found, people, out, private, not unconfined, lambda: bar.advance(task)
-        )
-    for line in warnings + write_results(assignment, grades, out, book):
-        print(line)
+    inputs = [path for path in (file, submissions, gradebook, roster) if path]
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with held(out):
+        with Progress(*columns, console=Console(stderr=True)) as bar:
+            advance = functools.partial(bar.advance, bar.add_task("Grading", total=len(found)))
+            walls = NO_WALLS if unconfined else FULL
+            score = functools.partial(
+                score_class, assignment, out / STATE, inputs, walls, advance=advance, rerun=rerun
+            )
+            grades, warnings = final_grades(assignment, found, people, out, score)
+        for line in warnings + write_results(assignment, grades, out, book, inputs):
+            print(line)
     waiting = sum(entry.total is None for entry in grades)
     print(
         f"{len(grades) - waiting} of {len(grades)} students have a total."
@@ -122,21 +131,22 @@ def grade(
 
 
 @app.command()
-def gradescope(file: File, out: Out, unconfined: Unconfined = False) -> None:
+def gradescope(
+    file: File,
+    out: Out,
+    unconfined: Annotated[
+        bool, Option("--unconfined", help="Let students' code use the network and start programs.")
+    ] = False,
+) -> None:
     """Build an autograder to upload to Gradescope."""
-    from ..classroom.assignment import load_assignment
-    from ..classroom.platforms.gradescope import build
+    from ..classroom.platforms.gradescope_zip import build
 
-    assignment = load_assignment(file)
-    out.mkdir(parents=True, exist_ok=True)
-    build(assignment, target := out / f"{assignment.name}-autograder.zip", not unconfined)
-    print(f"Wrote {target}")
+    print(f"Wrote {build(file, out, not unconfined)}")
 
 
 @app.command(hidden=True)
 def gradescope_run(file: File, root: Path, unconfined: Unconfined = False) -> None:
     """What the autograder runs for one submission."""
-    from ..classroom.assignment import load_assignment
     from ..classroom.platforms.gradescope import run
 
-    run(load_assignment(file), root, not unconfined)
+    run(file, root, not unconfined)

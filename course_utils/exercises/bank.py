@@ -36,8 +36,9 @@ def exercises() -> dict[str, Exercise]:
         for value in vars(module).values():
             if isinstance(value, Exercise) and found.setdefault(value.id, value) is not value:
                 raise ValueError(f"Two exercises are called {value.id}.")
-            if isinstance(value, Exercise) and not value.lesson:
-                value.lesson = module.__name__[-2:]
+            if isinstance(value, Exercise):
+                value.lesson = value.lesson or module.__name__[-2:]
+                value.in_place = False  # a lesson goes on to use what it passes to `mine`
     return found
 
 

@@ -50,7 +50,7 @@ def check(id: str | Exercise, answer: Any) -> Feedback:
 
 def _check(exercise: Exercise, answer: Any) -> Feedback:
     deadline, key = time.process_time() + SECONDS, key_of(exercise)
-    record = observe(answer, key.inputs, key.library)
+    record = observe(answer, key.inputs, key.terms)
     finished = all(outcome.kind not in ("slow", "flood") for outcome in record.outcomes)
     function = plain_function(answer) if record.is_function and finished else None
     live = Live(function, bank.exercises(), _check, deadline) if function else None

@@ -1,6 +1,7 @@
 """One class with every kind of trouble, each with the score that it should get."""
 
 import csv
+import functools
 import shutil
 import sys
 import zipfile
@@ -10,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_notebook, writes
 
 from course_utils.classroom.final_grades import final_grades
 from course_utils.classroom.report import write_results
+from course_utils.classroom.score_class import score_class
 from course_utils.classroom.submissions import collect
 
 FULL = [2, 2, 3, 1, 1]
@@ -36,7 +38,7 @@ HOSTILE = "=1+1 <b>Zoë/.."
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory, assignment, answered, formats, confined):
+def graded(tmp_path_factory, assignment, answered, formats, walls):
     right = answered.right
     students = {name: {"before": [cell]} for name, cell in HARMLESS.items()} | {
         "right": {"written": "<script>alert(1)</script>"},
@@ -97,8 +99,10 @@ def graded(tmp_path_factory, assignment, answered, formats, confined):
         (folder / name).write_text(text, encoding="utf-8")
     shutil.copy(formats / "marks-1.csv", out / "marks.csv")
     submissions = collect(folder)
-    next(s for s in submissions if s.student == "pdf_only").student = HOSTILE
-    grades, _ = final_grades(assignment, submissions, [], out, [folder], confined)
+    [odd] = (s for s in submissions if s.sender.student == "pdf_only")
+    odd.sender = odd.sender._replace(student=HOSTILE)
+    score = functools.partial(score_class, assignment, out / ".grader", [folder], walls)
+    grades, _ = final_grades(assignment, submissions, [], out, score)
     write_results(assignment, grades, out, None)
     return {g.student: g for g in grades}, out
 

@@ -283,7 +283,9 @@ def test_the_search_does_not_run_edits_of_code_that_writes_files(tmp_path):
         return np.median(y)
 
     check("linear_cost", answer)
-    calls = len(Key(bank.exercises()["linear_cost"]).inputs) + 1  # the first is repeated
+    calls = (
+        len(Key(bank.exercises()["linear_cost"]).inputs) + 2
+    )  # once again, and once with the libraries watched
     assert (tmp_path / "log").read_text() == "." * calls
 
 

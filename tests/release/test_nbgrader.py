@@ -31,7 +31,7 @@ def test_nbgrader_gives_the_same_scores(course, tmp_path, assignment, answered, 
     nbgrader("generate_assignment", "hw")
     released = nbformat.read(tmp_path / "release" / "hw" / "hw.ipynb", 4)
     assert "squares" not in nbformat.writes(released) and str(
-        load_assignment(tmp_path / "hw.toml").seed
+        load_assignment(tmp_path / "hw.toml").items[0].seed
     ) not in nbformat.writes(released)
     for cell in released.cells:
         cell.source = cell.source.partition("# Complete the code above")[0].replace(

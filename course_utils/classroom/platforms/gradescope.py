@@ -1,109 +1,68 @@
-"""A Gradescope autograder: the zip to upload, and what it runs for each submission."""
+"""What a Gradescope autograder does for one submission, in a container of its own."""
 
+import contextlib
 import json
-import re
-import zipfile
-from importlib.metadata import requires
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ... import shipped
-from ...errors import InputError
-from ..assignment import Assignment
+from ..assignment import Assignment, load_assignment
 from ..report import lesson_name
+from ..results_folder import STATE
+from ..sandbox.confine import FULL, Walls
 from ..sandbox.runner import NotConfined
 from ..score_class import score_class
 from ..score_notebook import Result
 from ..submissions import Submission
 
-SET_UP = """#!/usr/bin/env bash
-set -euo pipefail
-cd /autograder/source
-apt-get update && apt-get install -y python3-pip libseccomp2
-python3 -m pip install --target /opt/uv uv
-/opt/uv/bin/uv venv --python 3.12 venv
-/opt/uv/bin/uv pip install --python venv -r requirements.txt
-cp -r course_utils "$(venv/bin/python -c 'import site; print(site.getsitepackages()[0])')"
-"""
-RUN = """#!/usr/bin/env bash
-cd "$(dirname "$0")"
-source/venv/bin/python -m course_utils gradescope-run source/private/assignment.toml .{flag}
-"""
 
-
-def build(assignment: Assignment, target: Path, confined: bool) -> None:
-    """The zip holds this very version of the course, so the marks are those of `course grade`."""
-    package = shipped.PACKAGE
-    needed = [
-        line
-        for line in requires("lines-to-logits") or []
-        if not re.search("extra ==|^jupyterlab", line)
+def _is_late(metadata: dict[str, Any]) -> bool:
+    """Past the due date of everyone in the group. A user's own is an extension."""
+    usual = metadata.get("assignment") or {}
+    dues: list[Any] = [
+        (user.get("assignment") or usual).get("due_date") for user in metadata.get("users") or [{}]
     ]
-    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in {
-            "setup.sh": SET_UP,
-            "run_autograder": RUN.format(flag="" if confined else " --unconfined"),
-        }.items():
-            script = zipfile.ZipInfo(name)
-            script.external_attr = 0o100755 << 16
-            archive.writestr(script, text)
-        archive.writestr("requirements.txt", "\n".join(needed) + "\n")
-        archive.write(assignment.path, "private/assignment.toml")
-        if assignment.own:
-            if assignment.own.resolve().parent != assignment.path.resolve().parent:
-                raise InputError(
-                    f"Keep {assignment.own.name} in the same folder as {assignment.path.name}."
-                )
-            archive.write(assignment.own, f"private/{assignment.own.name}")
-        for path in [*package.rglob("*.py"), *package.glob("templates/*")]:
-            if not path.is_relative_to(shipped.UNIT):
-                archive.write(path, path.relative_to(package.parent))
-        for path in [*filter(Path.is_file, shipped.DATA.iterdir()), *shipped.lessons()]:
-            archive.write(path, f"course_utils/{path.parent.name}/{path.name}")
+    if not metadata.get("created_at") or not all(dues):
+        return False
+    return datetime.fromisoformat(metadata["created_at"]) > max(map(datetime.fromisoformat, dues))
 
 
-def run(assignment: Assignment, root: Path, confined: bool) -> None:
+def _score(assignment: Assignment, root: Path, logins: list[str], confined: bool) -> Result:
+    """Gradescope may have no Landlock. Then the submission runs as a user who owns nothing."""
+    results, private = root / "results", assignment.path.parent
+    work = [(Submission.in_folder("student", root / "submission"), logins)]
+    for folder in (results, private):
+        folder.chmod(0o700)
+    for walls in (FULL, Walls.USER | Walls.CALLS if confined else Walls.USER):
+        try:
+            return score_class(assignment, results / STATE, [private], walls, work)[0]
+        except NotConfined as error:
+            reason = error
+    return Result(notes=[f"Not graded, through no fault of yours. Tell your instructor: {reason}"])
+
+
+def run(file: Path, root: Path, confined: bool) -> None:
     """Grade root/submission, and write root/results/results.json."""
-    metadata = root / "submission_metadata.json"
-    users = json.loads(metadata.read_bytes()).get("users", []) if metadata.exists() else []
-    submission = Submission.in_folder("student", root / "submission")
-    work = [(submission, users[0].get("email", "") if users else "")]
-    try:
-        [result] = score_class(
-            assignment,
-            work,
-            root / "results" / ".grader",
-            [assignment.path],
-            confined,
-            lambda: None,
-        )
-    except NotConfined as error:
-        result = Result(
-            notes=[f"Not graded, through no fault of yours. Tell your instructor: {error}"]
-        )
+    file, root = file.resolve(), root.resolve()
+    about = root / "submission_metadata.json"
+    metadata = json.loads(about.read_bytes()) if about.exists() else {}
+    logins = [user.get("email") or "" for user in metadata.get("users") or []]
+    (root / "results").mkdir(exist_ok=True)
+    with contextlib.chdir(file.parent):  # where the private file finds those that it reads
+        assignment = load_assignment(file)
+        result = _score(assignment, root, logins, confined)
     tests: list[dict[str, Any]] = []
     for item in assignment.items:
         if item.exercise and (mark := result.marks.get(item.id)):
-            revisit = (
-                f" Revisit lesson {lesson_name(item)}."
-                if mark.mistake and lesson_name(item)
-                else ""
-            )
+            lesson = lesson_name(item) if mark.mistake else ""
+            output = mark.message + f" Revisit lesson {lesson}." * bool(lesson)
             score = {} if mark.points is None else {"score": mark.points}
-            tests.append(
-                {
-                    "name": item.id,
-                    **score,
-                    "max_score": item.points,
-                    "output": mark.message + revisit,
-                }
-            )
+            tests.append({"name": item.id, **score, "max_score": item.points, "output": output})
     # Gradescope has no empty score, so the output says when a 0 is not a grade.
     undecided = not result.marks or any("score" not in test for test in tests)
     notes = ["THIS SCORE IS NOT FINAL."] * undecided + result.notes
-    results = {
-        "score": sum(test.get("score", 0) for test in tests),
-        "output": "\n".join(notes),
-        "tests": tests,
-    }
+    if late := _is_late(metadata):
+        notes.append(assignment.late_note(late))
+    total = assignment.total([test.get("score", 0) for test in tests], late)
+    results = {"score": total, "output": "\n".join(notes), "tests": tests}
     (root / "results" / "results.json").write_text(json.dumps(results, indent=2), encoding="ascii")

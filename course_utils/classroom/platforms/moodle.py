@@ -1,42 +1,88 @@
 """Moodle's file names and worksheet, as its source code writes them. Not tried on a live site."""
 
 import re
+from collections.abc import Sequence
 
 from ...errors import InputError
-from .common import GradeColumn, Person, Rows, Sender, number
+from ..sheets import Sheet, lowered
+from .common import GradeColumn, Owners, Person, Sender, number, words
 
-FILE = re.compile(r"(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_(file|onlinetext)[_/].*")
-PARTICIPANT = re.compile(r"\D+(\d+)\s*")
-LATE = re.compile(r" - .*\d.* late\b")  # in the status, where that is in English
+# The number is a participant's or a group's. The default group has none.
+FILE = re.compile(r"(?P<name>[^/]*?)(_(?P<id>\d+))?_assignsubmission_(file|onlinetext)[_/].*")
+PARTICIPANT = re.compile(r"(\D+)(\d+)\s*")
+TIME = re.compile(r" - .*\d")  # in a status: how late it is, or the end of an extension
+LATE = re.compile(r" - .*\d.* late\b")
+DRAFT = re.compile(r"Draft \(not submitted\)|Reopened( - |$)")
 GRADEBOOK = "a Moodle worksheet, which starts with Participant numbers"
 
 
 def sender(file: str) -> Sender | None:
     if not (match := FILE.fullmatch(file)):
         return None
-    student = f"{match['name']}_{match['id']}"
-    return Sender(student, match["id"], f"{student}_assignsubmission_file_/feedback.html")
+    student = "_".join(filter(None, [match["name"], match["id"]]))
+    reply = f"{student}_assignsubmission_file_/feedback.html"
+    return Sender(student, "moodle", match["name"], match["id"] or "", False, reply)
 
 
-def grade_column(header: list[str], rows: Rows, asked: str | None) -> GradeColumn | None:
+def _spelling(name: str) -> set[str]:
+    """Its words that survive any zip's encoding."""
+    return {word for word in words(name) if word.isascii() and len(word) > 1}
+
+
+def owners(sent: Sender, numbered: Person | None, people: Sequence[Person]) -> Owners:
+    """A group's number may equal a participant's, so the name has to agree too."""
+    filed = "".join(words(sent.name))
+    if numbered and "".join(words(numbered.name)) == filed:
+        return Owners([numbered])
+    if members := [person for person in people if filed in person.known_as[1:]]:
+        return Owners(members, f"Handed in by {sent.name}.", group=True)
+    if numbered is None:
+        return Owners()
+    theirs, named = _spelling(numbered.name), _spelling(sent.name)
+    unknown = not theirs or not named or numbered.name == numbered.login
+    if unknown or theirs & named or filed in numbered.known_as[:1]:
+        return Owners([numbered])
+    return Owners(
+        (), f"Its number is that of {numbered.name}, but its name is not. Is it a group's?"
+    )
+
+
+def is_header(row: list[str], below: list[str]) -> bool:
+    return len(row) > 3 and len(below) > 3 and bool(PARTICIPANT.fullmatch(below[0]))
+
+
+def grade_column(sheet: Sheet, asked: str | None) -> GradeColumn:
     """A worksheet is for one assignment. Its headers are translated, so we go by the cells."""
-    ids = {i: found[1] for i, row in rows.items() if (found := PARTICIPANT.fullmatch(row[0]))}
-    if not ids:
-        return None
-    columns = list(zip(*(rows[i] for i in ids), strict=False))
+    header, rows = lowered(sheet.header), {}
+    for position, cells in sheet.rows:
+        if PARTICIPANT.fullmatch(cells[0]):
+            rows[position] = [cell.strip() for cell in cells]
+        elif any(map(str.strip, cells[1:])):
+            sheet.problems.append((position, f"{cells[0]!r} is not a participant's number."))
+    columns = list(zip(*rows.values(), strict=False))
     # The maximum is the last column that holds one number throughout, and follows the grade.
     fixed = [j for j, cells in enumerate(columns) if len(set(cells)) == 1 and number(cells[0])]
     most = max(fixed, default=0)
-    if most <= 2 or (asked and asked not in header):
-        raise InputError("cannot find the columns for a numeric grade and its maximum.")
+    if most <= 2 or (asked and asked not in sheet.header):
+        raise InputError(f"{sheet.name}: cannot find the columns for a grade and its maximum.")
+    grade = sheet.header.index(asked) if asked else most - 1
     email = next((j for j in range(most) if any("@" in cell for cell in columns[j])), None)
-    people = {
-        i: Person(
-            rows[i][1],
-            "" if email is None else rows[i][email],
-            id,
-            any(map(LATE.search, rows[i][2:most])),
+    blind = header[1] == "status" or all(" - " in cell for cell in columns[1])
+    others = [j for j in range(1 if blind else 2, most - 1) if j != email]
+    people = {}
+    for position, row in rows.items():
+        word, id = PARTICIPANT.findall(row[0])[0]
+        status = (
+            row[header.index("status")] if "status" in header else " ".join(row[j] for j in others)
         )
-        for i, id in ids.items()
-    }
-    return GradeColumn(people, header.index(asked) if asked else most - 1, columns[most][0])
+        late: bool | None = bool(LATE.search(status))
+        if header[0] != "identifier" and TIME.search(status) and not late:
+            late = None
+        held = "Moodle has this as a draft, which was not submitted." if DRAFT.match(status) else ""
+        # The word stands for a hidden name. Among the other cells is the group, if there is one.
+        known_as = tuple(
+            "".join(words(cell)) for cell in [word, *(row[j] for j in others if row[j])]
+        )
+        name, login = word.strip() if blind else row[1], "" if email is None else row[email]
+        people[position] = Person(name, login, id, late, held, row[grade], known_as)
+    return GradeColumn(people, grade, columns[most][0], range(len(header)))

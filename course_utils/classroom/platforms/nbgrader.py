@@ -38,8 +38,8 @@ def _cells(assignment: Assignment, item: Item, earlier: list[str]) -> Iterator[N
     test = (
         "# The grader's tests go here.\n### BEGIN HIDDEN TESTS\n"
         "from course_utils.classroom.hidden_test import score\n"
-        f"score({item.id!r}, globals(), {item.points!r}, {item.partial!r}, {assignment.seed}, "
-        f"{earlier!r})\n"
+        f"score({item.id!r}, globals(), {item.points!r}, {item.partial!r}, {item.seed}, "
+        f"{earlier!r}, {assignment.limits.cell_seconds!r})\n"
         "### END HIDDEN TESTS"
     )
     yield _marked(new_code_cell(test), item.id, points=item.points)

@@ -3,8 +3,11 @@
 On Linux, Landlock limits the files and seccomp the system calls. On macOS, Seatbelt does both.
 """
 
+import ctypes
+import enum
 import errno
 import functools
+import json
 import mmap
 import os
 import site
@@ -36,6 +39,18 @@ TCGETS, FIONCLEX, FIOCLEX = 0x5401, 0x5450, 0x5451
 MAX_FILE = 20_000_000
 MAX_SCRATCH = 200_000_000
 LEAST_SIZE = 100_000  # what a file or folder counts for, so that there can be only 2,000
+OTHER_USER = 64_123  # who owns nothing
+
+
+class Walls(enum.Flag):
+    FILES = enum.auto()
+    CALLS = enum.auto()
+    # Run as another user, which takes root. What anyone may read stays readable, so this stands
+    # in for FILES only in a container that holds one submission.
+    USER = enum.auto()
+
+
+FULL, NO_WALLS = Walls.FILES | Walls.CALLS, Walls(0)
 
 
 @functools.cache
@@ -123,23 +138,48 @@ def overfull(scratch: Path) -> bool:
     return False
 
 
-def confine(scratch: Path) -> None:
+def seatbelt_profile(scratch: Path) -> str:
+    """All else is denied: the network, name look-ups, system services, processes and programs."""
+
+    def within(*folders: Path) -> str:
+        return " ".join(f"(subpath {json.dumps(str(f), ensure_ascii=False)})" for f in folders)
+
+    facts = ["hw.", "machdep.cpu.", "kern.os", "kern.version", "kern.hostname", "kern.usrstack"]
+    allowed = [
+        "file-read-metadata",
+        f'file-read* file-map-executable {within(*readable())} (literal "/dev/urandom")',
+        f'file-read* file-write* {within(scratch)} (literal "/dev/null")',
+        "sysctl-read " + " ".join(f'(sysctl-name-prefix "{name}")' for name in facts),
+        "signal (target self)",
+    ]
+    return "\n".join(["(version 1)", "(deny default)", *(f"(allow {rule})" for rule in allowed)])
+
+
+def _become_other_user(scratch: Path) -> None:
+    for folder in scratch.parents[:2]:  # the job's and the runner's own
+        folder.chmod(0o711)
+    os.chown(scratch, OTHER_USER, OTHER_USER)
+    os.setgroups([])
+    os.setgid(OTHER_USER)
+    os.setuid(OTHER_USER)
+
+
+def confine(scratch: Path, walls: Walls) -> None:
     """Raises where that cannot be done. Landlock binds one thread, so call it before any other."""
+    if Walls.USER in walls:
+        _become_other_user(scratch)
     if sys.platform == "linux":
-        from py_landlock import AccessFs, Landlock
+        if Walls.FILES in walls:
+            from py_landlock import AccessFs, Landlock
 
-        rules = Landlock(strict=False).allow_read(*readable()).allow_read_write(scratch)
-        rules.add_path_rule("/dev/null", access=AccessFs.READ_FILE | AccessFs.WRITE_FILE).apply()
-        _system_call_filter().load()
-    elif sys.platform == "darwin":
-        import nono_py
-
-        allowed = nono_py.CapabilitySet()
-        for path in readable():
-            allowed.allow_path(str(path), nono_py.AccessMode.READ)
-        allowed.allow_path(str(scratch), nono_py.AccessMode.READ_WRITE)
-        allowed.block_network()
-        allowed.platform_rule("(deny process-fork)")
-        nono_py.apply(allowed)
-    else:
-        raise OSError("this system offers no confinement")
+            # seccomp sees to sockets and signals, and some kernels refuse Landlock's rules on them.
+            rules = Landlock(strict=False).allow_all_network().allow_all_scope()
+            rules.allow_read(*readable()).allow_read_write(scratch)
+            rules.add_path_rule("/dev/null", access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+            rules.apply()
+        if Walls.CALLS in walls:
+            _system_call_filter().load()
+    elif walls & FULL:
+        profile, error = seatbelt_profile(scratch).encode(), ctypes.c_char_p()
+        if ctypes.CDLL(None).sandbox_init(profile, ctypes.c_uint64(0), ctypes.byref(error)):
+            raise OSError(f"Seatbelt says {error.value!r}")

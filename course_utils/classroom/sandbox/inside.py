@@ -5,9 +5,10 @@ import contextlib
 import json
 import linecache
 import os
+import re
 import tempfile
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,8 +16,11 @@ import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from ...practice.running.observe import observe
+from ...practice.running.chance import seeded
+from ...practice.running.observe import Outcome, call, observe
+from ...practice.running.spies import Terms
 from . import confine, wire
+from .history import History, defines
 
 # Runs before the first cell. The grader does the checking, and an answer may not fetch a solution.
 PREAMBLE = """
@@ -26,6 +30,7 @@ cu.check = cu.check_form = cu.check_file = cu.hint = cu.quiz = cu.solution = lam
 cu.mine.save = cu.solution
 from course_utils import check, hint, mine
 """
+AROUND_A_CELL = re.compile(r"\A\s*%%(time|timeit|capture)\b.*")  # the cell runs as well without
 
 
 class Shell(InteractiveShell):
@@ -44,23 +49,32 @@ def shell() -> InteractiveShell:
     return Shell.instance(config=Config(HistoryManager={"enabled": False}))
 
 
-def _names(node: ast.AST, context: type) -> set[str]:
-    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+def _apart(statement: ast.stmt) -> list[ast.stmt]:
+    """One import that fails must not take the others on its line with it."""
+    match statement:
+        case ast.Import(names):
+            parts: list[ast.stmt] = [ast.Import([alias]) for alias in names]
+        case ast.ImportFrom(module, names, level):
+            parts = [ast.ImportFrom(module, [alias], level) for alias in names]
+        case _:
+            return [statement]
+    return [ast.copy_location(part, statement) for part in parts]
 
 
-def _defines(statement: ast.stmt) -> set[str]:
-    return (
-        {statement.name}
-        if isinstance(statement, ast.FunctionDef | ast.ClassDef)
-        else _names(statement, ast.Store)
-    )
+def _failure(error: BaseException) -> dict[str, str]:
+    kind = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
+    module = error.name if isinstance(error, ModuleNotFoundError) else ""
+    return {"error": kind.__name__, "module": str(module)}
 
 
 class _Run:
     def __init__(self, job: dict[str, Any], events: IO[str], pulse: IO[bytes]) -> None:
         self.job, self.events, self.pulse, self.scratch = job, events, pulse, Path.cwd()
         self.names = shell().user_ns
-        self.needs: dict[str, set[str]] = {}  # for each name, those that its definition reads
+        self.skip = {tuple(place): end for place, end in job["skip"]}
+        self.inputs = {id: wire.unpack_inputs(asked[0]) for id, asked in job["observe"].items()}
+        functions = [id for id, inputs in self.inputs.items() if any(inputs)]
+        self.history = History(self.names, functions, self.inputs.keys() - functions)
         self.starters = {ast.dump(ast.parse(text).body[0]) for text in job["starters"]}
         self.mended = {}
         for name, text in job["mended"].items():
@@ -73,82 +87,97 @@ class _Run:
             os._exit(1)
         print(json.dumps(event), file=self.events, flush=True)
 
-    def statements(self, number: int, source: str) -> Iterator[tuple[list[int], ast.stmt]]:
+    def begin(self, *place: Any) -> None:
+        self.tell(at=place)
         self.pulse.write(b".")  # restarts the clock
-        self.tell(at=[number, -1])
-        if [number, -1] in self.job["skip"]:
+
+    def statements(self, number: int, source: str) -> Iterator[tuple[tuple[int, int], ast.stmt]]:
+        self.begin(number, -1)
+        if (number, -1) in self.skip:
             return
         try:
-            text = shell().transform_cell(source)
-            body = ast.parse(text).body
+            text = shell().transform_cell(AROUND_A_CELL.sub("", source))
+            body = [part for statement in ast.parse(text).body for part in _apart(statement)]
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            self.tell(cell=number, error=type(error).__name__)
+            self.tell(cell=number, **_failure(error))
             return
         linecache.cache[f"cell {number}"] = (len(text), None, text.splitlines(True), "")
-        yield from (([number, k], statement) for k, statement in enumerate(body))
+        yield from (((number, k), statement) for k, statement in enumerate(body))
 
-    def execute(self, place: list[int], statement: ast.stmt) -> str | None:
-        """Run one statement, so that a failure costs only that. Returns the error's name."""
-        defined = _defines(statement)
-        is_spare_starter = defined <= self.names.keys() and ast.dump(statement) in self.starters
-        if is_spare_starter or place in self.job["skip"]:
-            return None
-        self.needs.update(dict.fromkeys(defined, _names(statement, ast.Load)))
+    def execute(self, place: tuple[int, int], statement: ast.stmt) -> dict[str, str]:
+        """Run one statement, so that a failure costs only that. Returns what failed."""
+        defined = defines(statement)
+        is_starter = bool(defined) and ast.dump(statement) in self.starters
+        if (is_starter and defined <= self.names.keys()) or place in self.skip:
+            return {}
         self.names.update(self.mended)
         self.tell(at=place)
         try:
-            exec(compile(ast.Module([statement], []), f"cell {place[0]}", "exec"), self.names)
-        except MemoryError:
+            code = compile(ast.Module([statement], []), f"cell {place[0]}", "exec")
+            with self.history.running(statement, code):
+                exec(code, self.names)
+        except MemoryError as error:
             # What it has filled would starve the rest, so have the notebook run again without it.
             self.names.clear()
-            self.tell(cell=place[0], error="MemoryError")
+            self.tell(cell=place[0], **_failure(error))
             os._exit(1)
         except BaseException as error:
-            return next(
-                kind.__name__ for kind in type(error).__mro__ if kind.__module__ == "builtins"
-            )
-        return None
+            return _failure(error)
+        if is_starter:
+            self.history.starters += [self.names[name] for name in defined if name in self.names]
+        return {}
 
     def cells(self) -> None:
         failed = [
-            (place, statement, error)
+            (place, statement, failure)
             for number, source in self.job["cells"]
             for place, statement in self.statements(number, source)
-            if (error := self.execute(place, statement))
+            if (failure := self.execute(place, statement))
         ]
-        for place, statement, error in failed:
-            unset = [name for name in _defines(statement) if self.names.get(name, ...) is ...]
-            if error == "NameError" and unset:  # a cell that was moved above what it needs
+        for place, statement, failure in failed:
+            unset = [name for name in defines(statement) if self.names.get(name, ...) is ...]
+            if failure["error"] == "NameError" and unset:  # a cell moved above what it needs
                 self.pulse.write(b".")
                 if not self.execute(place, statement):
                     continue
-            self.tell(cell=place[0], error=error)
-        self.names.update(self.mended)
+            self.tell(cell=place[0], **failure)
 
-    def reach(self, name: str) -> list[str]:
-        found: set[str] = set()
-        waiting = [name]
-        while waiting:
-            new = self.needs.get(waiting.pop(), set()) - found
-            found |= new
-            waiting += new
-        return sorted(found)
+    def answer(self, id: str, version: int) -> None:
+        """Each call has the time of a cell. From one that was stopped before, none is made."""
+        made, stopped = 0, ""
+
+        def timed_call(function: Any, args: Sequence[Any]) -> Outcome:
+            nonlocal made, stopped
+            made += 1
+            if stopped := stopped or self.skip.get((id, version, made), ""):
+                return Outcome("slow" if stopped == "slow" else "crash")
+            self.begin(id, version, made)
+            outcome = call(function, args)
+            if outcome.error.endswith("MemoryError"):
+                os._exit(1)
+            return outcome
+
+        terms = Terms(*self.job["observe"][id][1])
+        record = observe(self.names[id], self.inputs[id], terms, timed_call=timed_call)
+        self.tell(id=id, version=version, record=wire.pack(record))
 
     def answers(self) -> None:
         self.tell(login=str(self.names.get("LOGIN", "")))
-        for id, (inputs, library) in self.job["observe"].items():
-            if id in self.names and id not in self.job["skip"]:
-                self.pulse.write(b".")
-                self.tell(at=id)
-                record = observe(self.names[id], wire.unpack(inputs), library)
-                if any(outcome.error.endswith("MemoryError") for outcome in record.outcomes):
-                    os._exit(1)
-                self.tell(id=id, record=wire.pack(record), needs=self.reach(id))
+        last = dict(self.names)
+        for id in self.inputs:
+            earlier = self.history.earlier[id][::-1]
+            needs, lacks = sorted(self.history.reach(id)), self.history.lacks(id)
+            self.tell(id=id, needs=needs, lacks=lacks, earlier=len(earlier))
+            for version, names in enumerate([{}, *earlier] if self.job["earlier"] else [{}]):
+                self.names.update(last | names | self.mended)
+                if id in last or version:
+                    self.answer(id, version)
         self.tell(done=True)
 
     def run(self) -> None:
         try:
-            self.cells()
+            with seeded(0):
+                self.cells()
             self.answers()
         except MemoryError:  # the submission has filled it, and is run again without that part
             pass
@@ -172,8 +201,7 @@ def run(folder: Path) -> None:
         submission = _Run(job, events, pulse)
         try:
             confine.limit(job["limits"]["memory_mb"], job["limits"]["total_seconds"])
-            if job["confined"]:
-                confine.confine(scratch)
+            confine.confine(scratch, confine.Walls(job["walls"]))
         except Exception as error:
             submission.tell(unconfined=f"{type(error).__name__}: {error}")
         else:

@@ -4,20 +4,24 @@ import builtins
 import contextlib
 import json
 import os
+import re
 import shutil
 import site
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from ... import shipped
 from ...errors import InputError
 from ...practice.running.observe import Record
+from ...practice.running.spies import Terms
 from . import wire
+from .confine import FULL, Walls
 
 KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 SET_VARIABLES = {
@@ -38,18 +42,29 @@ class Limits(NamedTuple):
 
 
 class Request(NamedTuple):
-    inputs: list[tuple[Any, ...]]
-    library: list[str]
+    """How to call an answer. By default it is a value, which is only read."""
+
+    inputs: list[tuple[Any, ...]] = [()]
+    terms: Terms = Terms()
 
 
 @dataclass
 class Run:
-    records: dict[str, Record] = field(default_factory=dict)
+    records: dict[str, Record] = field(default_factory=dict)  # of each answer as it is at the end
+    earlier: dict[str, dict[int, Record]] = field(default_factory=dict)  # if asked; 1 is the newest
+    changed: set[str] = field(default_factory=set)  # the answers that have earlier versions
     needs: dict[str, list[str]] = field(default_factory=dict)
-    killed: set[str] = field(default_factory=set)  # answers that brought the process down
+    lacks: dict[str, list[str]] = field(default_factory=dict)  # modules, as `_named` puts them
     problems: dict[int, str] = field(default_factory=dict)  # by code cell, counted from 1
+    skip: list[tuple[Any, str]] = field(default_factory=list)  # where it was stopped, and why
     login: str = ""
     finished: bool = False
+
+    def is_blank(self, id: str) -> bool:
+        """Whether a value is still `...`, and no statement has tried to make it anything else."""
+        record = self.records.get(id)
+        untouched = self.needs.get(id) == [id] and id not in self.changed
+        return bool(record and record.outcomes[0].is_blank and untouched)
 
     @property
     def notes(self) -> list[str]:
@@ -61,11 +76,13 @@ class Run:
 class Runner:
     """Runs one submission at a time, each in a process of its own."""
 
-    def __init__(self, limits: Limits, confined: bool = True) -> None:
-        self.limits, self.confined = limits, confined
+    def __init__(self, limits: Limits, walls: Walls = FULL) -> None:
+        self.limits, self.walls = limits, walls
         self._home = Path(tempfile.mkdtemp(prefix="course-")).resolve()
         environment = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
         environment["PYTHONUSERBASE"] = site.getuserbase()  # for an install with pip --user
+        if str(shipped.PACKAGE.parent) not in site.getsitepackages():
+            environment["PYTHONPATH"] = str(shipped.PACKAGE.parent)  # this very copy of the course
         homes = dict.fromkeys(
             ["HOME", "USERPROFILE", "MPLCONFIGDIR", "IPYTHONDIR"], str(self._home)
         )
@@ -111,34 +128,36 @@ class Runner:
         starters: list[str],
         requests: Mapping[str, Request],
         mended: Mapping[str, str] = {},
+        earlier: bool = False,
+        skip: Collection[tuple[Any, str]] = (),
     ) -> Run:
         """Run the cells and observe the answers. After a hang or a crash, run again without it.
 
-        `mended` maps names to code whose definitions replace the submission's own.
+        `mended` maps names to code whose definitions replace the submission's own. `earlier` asks
+        for every version of an answer, and `skip` is what another run has had to leave out.
         """
-        skip: list[Any] = []
+        run, spent = Run(skip=list(skip)), 0.0
         job = {
             "cells": list(enumerate(cells, 1)), "starters": starters, "mended": dict(mended),
-            "observe": {id: [wire.pack(r.inputs), r.library] for id, r in requests.items()},
-            "limits": self.limits._asdict(), "confined": self.confined, "skip": skip,
+            "observe": {id: [wire.pack_inputs(r.inputs), r.terms] for id, r in requests.items()},
+            "limits": self.limits._asdict(), "walls": self.walls.value, "skip": run.skip,
+            "earlier": earlier,
         }  # fmt: skip
-        run, spent = Run(), 0.0
-        while not run.finished and spent < self.limits.total_seconds and len(skip) < 50:
+        problems = {
+            "slow": f"ran for over {self.limits.cell_seconds:g} s",
+            "overfull": "wrote too many or too large files",
+            "ended": "crashed Python",
+        }
+        while not run.finished and len(run.skip) < 50:
             began = time.monotonic()
             events, end = self._once(job, self.limits.total_seconds - spent)
             spent += time.monotonic() - began
-            place = _digest(events, run, requests, len(cells))
-            if run.finished or place is None or place in skip:
+            place = _digest(events, run, requests, cells, self.limits.cell_seconds)
+            stuck = place is None or place in (known for known, _ in run.skip)
+            if run.finished or stuck or spent >= self.limits.total_seconds:
                 break
-            skip.append(place)
-            if isinstance(place, str):
-                run.killed.add(place)
-            else:
-                problems = {
-                    "slow": f"ran for over {self.limits.cell_seconds:g} s",
-                    "overfull": "wrote too many or too large files",
-                    "ended": "crashed Python",
-                }
+            run.skip.append((place, end))
+            if isinstance(place[0], int):
                 run.problems.setdefault(place[0], problems[end])
         return run
 
@@ -154,29 +173,52 @@ def _events(path: Path) -> Iterator[dict[str, Any]]:
                 yield event
 
 
+def _named(module: Any, cells: list[str]) -> str:
+    """Only a name that stands in the notebook is passed on, so that no text can be smuggled out."""
+    top = str(module).partition(".")[0]
+    known = top.isidentifier() and top != "None" and re.search(rf"\b{top}\b", "\n".join(cells))
+    return f"`{top[:50]}`" if known else "a module"
+
+
+def _problem(error: str, module: Any, cells: list[str]) -> str:
+    if error == "ModuleNotFoundError":
+        return f"needs {_named(module, cells)}, which is not installed here"
+    return f"raised {error if error.isalpha() and hasattr(builtins, error) else 'an error'}"
+
+
 def _digest(
-    events: list[dict[str, Any]], run: Run, requests: Mapping[str, Request], cells: int
+    events: list[dict[str, Any]],
+    run: Run,
+    requests: Mapping[str, Request],
+    cells: list[str],
+    seconds: float,
 ) -> Any:
     """Fill in the run, and return the last place that it reached."""
     place: Any = None
     for event in events:
         match event:
-            case {"at": str(id)} if id in requests:
-                place = id
-            case {"at": [int(cell), int(statement)]} if 0 < cell <= cells:
-                place = [cell, statement]
-            case {"cell": int(cell), "error": str(error)} if 0 < cell <= cells:
-                # Only Python's own names are passed on, so that no text can be smuggled out.
-                run.problems.setdefault(
-                    cell,
-                    "raised "
-                    f"{error if error.isalpha() and hasattr(builtins, error) else 'an error'}",
-                )
+            case {"at": [str(id), int(), int()]} if id in requests:
+                place = event["at"]
+            case {"at": [int(cell), int()]} if 0 < cell <= len(cells):
+                place = event["at"]
+            case {"cell": int(cell), "error": str(error)} if 0 < cell <= len(cells):
+                run.problems.setdefault(cell, _problem(error, event.get("module"), cells))
             case {"login": str(login)}:
                 run.login = login[:200]
-            case {"id": str(id), "record": data, "needs": list(needs)} if id in requests:
-                run.records[id] = wire.read_record(data, requests[id].inputs)
+            case {"id": str(id), "needs": list(needs), "lacks": list(lacks)} if id in requests:
                 run.needs[id] = [str(name) for name in needs]
+                run.lacks[id] = [_named(module, cells) for module in lacks[:5]]
+                run.changed |= {id} if event.get("earlier") else set()
+            case {"id": str(id), "version": int(version), "record": data} if id in requests:
+                record = wire.read_record(data, requests[id].inputs, seconds)
+                if version:
+                    run.earlier.setdefault(id, {})[version] = record
+                else:
+                    run.records[id] = record
+                for outcome in record.outcomes:
+                    if outcome.error in ("ModuleNotFoundError", "ImportError"):
+                        module = [None, *re.findall(r"'([\w.]+)'", outcome.text)][-1]
+                        run.lacks.setdefault(id, []).append(_named(module, cells))
             case {"crashed": str(trace)}:
                 shown = "\n".join(ascii(line)[1:-1] for line in trace[-3000:].splitlines())
                 raise RuntimeError(f"The submission's process says that our code failed:\n{shown}")

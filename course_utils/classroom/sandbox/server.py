@@ -18,21 +18,30 @@ from pathlib import Path
 from . import confine, inside
 
 
+def _queued(pid: int) -> float:
+    """The seconds for which a process has waited for a free core, where the system tells."""
+    with contextlib.suppress(OSError, IndexError):
+        return int(Path(f"/proc/{pid}/schedstat").read_text().split()[1]) / 1e9
+    return 0
+
+
 def supervise(folder: Path, cell_seconds: float, total_seconds: float) -> str:
     """Run a job to its end, and say how it came: `ended` by itself, too `slow`, or `overfull`."""
     method = "fork" if sys.platform == "linux" else "spawn"
     child = multiprocessing.get_context(method).Process(target=inside.run, args=(folder,))  # type: ignore[attr-defined]
-    grader, pulses = os.getppid(), 0
+    grader, pulses, queued = os.getppid(), 0, 0.0
     began = last_pulse = time.monotonic()
     child.start()
     try:
         while child.is_alive():
             if multiprocessing.connection.wait([child.sentinel], 0.05):
                 time.sleep(0.001)  # it is on its way out
-            now = time.monotonic()
+            now, queued = time.monotonic(), max(queued, _queued(child.pid))
             if (count := (folder / "pulse").stat().st_size) != pulses:
-                pulses, last_pulse = count, now
-            stuck = pulses and now - last_pulse > cell_seconds
+                pulses, last_pulse = count, now - queued
+            stuck = (
+                pulses and now - queued - last_pulse > cell_seconds
+            )  # a busy machine fails nobody
             if stuck or now - began > total_seconds or os.getppid() != grader:
                 return "slow"
             if confine.overfull(folder / "scratch"):

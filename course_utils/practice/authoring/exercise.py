@@ -73,6 +73,8 @@ class Exercise:
     personal: tuple[str, int] | None = None
     lesson: str = ""
     outline: bool = False
+    libraries: bool | Sequence[str] = ()
+    in_place: bool | None = None
     given: Function | None = None
     mistakes: list[Mistake] = field(default_factory=list)
 
@@ -165,6 +167,8 @@ def exercise(
     personal: tuple[str, int] | None = None,
     lesson: str = "",
     outline: bool = False,
+    libraries: bool | Sequence[str] = (),
+    in_place: bool | None = None,
 ) -> Callable[[Function], Exercise]:
     """Turn a reference into an exercise of the same name. One with no parameters asks for a value.
 
@@ -175,10 +179,12 @@ def exercise(
     tolerance: the relative error that still passes
     exact_shape: whether (m, 1) in place of (m,) fails
     tips: a name in a passing answer's code -> a line on a better way
-    shortcuts: library functions, besides the one of the same name, that do the whole job
+    shortcuts: the course's functions, besides the one of the same name, that do the whole job
     personal: a bundled data set and a number of rows; the reference takes each student's own rows
     lesson: the lesson to revisit, such as "04"; the bank takes it from the file's name
     outline: whether the starter shows the reference's one-line comments of the form `# 1. Read it.`
+    libraries: packages that may compute the result, besides those that the reference uses; or True
+    in_place: whether an answer may change its arguments; by default, unless the statement says not
     """
 
     def all_probes(rng: np.random.Generator) -> list[Probe]:
@@ -194,7 +200,8 @@ def exercise(
         return Exercise(
             inspect.unwrap(reference), title, inspect.cleandoc(statement), hints,
             all_probes, uses, tolerance, exact_shape, tips or {}, shortcuts,
-            personal, lesson, outline,
+            personal, lesson, outline, [libraries] if isinstance(libraries, str) else libraries,
+            in_place,
         )  # fmt: skip
 
     return build

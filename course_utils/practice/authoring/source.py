@@ -44,6 +44,19 @@ def as_blank(function: Callable[..., Any], outline: bool = False) -> str:
     return "\n".join([header, *docstring, *steps, "    raise NotImplementedError"])
 
 
+def skeleton(function: Callable[..., Any]) -> str:
+    """What its body does, without comments, docstring or layout, and alike in every Python."""
+    definition, _ = _parse(function)
+    body = definition.body[1 if ast.get_docstring(definition) else 0 :]
+
+    def word(node: ast.AST) -> str:
+        if isinstance(node, ast.Constant):
+            return repr(node.value)
+        return getattr(node, "id", None) or getattr(node, "attr", None) or type(node).__name__
+
+    return " ".join(word(node) for statement in body for node in ast.walk(statement))
+
+
 def as_assignment(function: Callable[..., Any]) -> str:
     """The body as plain statements, the last of which gives the function's name its value."""
     definition, lines = _parse(function)

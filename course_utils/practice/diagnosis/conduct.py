@@ -1,7 +1,9 @@
 """Rules on how an answer behaves as Python, whatever its mathematics."""
 
+from ..running.observe import Outcome, Record
+from ..running.values import columns_of
 from .attempt import Attempt, Findings
-from .finding import Finding
+from .finding import Finding, quoted
 
 NOT_NUMBERS = {
     "none": Finding(
@@ -10,7 +12,8 @@ NOT_NUMBERS = {
         "`print` only shows a value: it does not hand it back.",
     ),
     "text": Finding(
-        "text for a number", "Your answer is text. Give numbers, with no quotes or units."
+        "text for a number",
+        "Your answer is text, or holds some. Give numbers, with no quotes or units.",
     ),
     "other": Finding(
         "not numbers", "Your answer is not a real number, or an array or list of them."
@@ -20,8 +23,11 @@ NOT_NUMBERS = {
     ),
     "slow": Finding(
         "does not finish",
-        "Your function was still running after seconds on a tiny input, so we stopped it. Look "
-        "for a loop whose condition never changes.",
+        "Your function was still running after {seconds:g} s on a small input, so we stopped it. "
+        "Look for a loop whose condition never changes.",
+    ),
+    "crash": Finding(
+        "does not finish", "Your function crashed Python, or filled the memory or the disk."
     ),
     "flood": Finding(
         "prints without end",
@@ -29,6 +35,25 @@ NOT_NUMBERS = {
         "never ends.",
     ),
 }
+
+
+def no_result(record: Record, outcome: Outcome) -> Finding | None:
+    finding = NOT_NUMBERS.get(outcome.kind)
+    return finding and finding._replace(message=finding.message.format(seconds=record.seconds))
+
+
+def borrowing(record: Record) -> Finding | None:
+    """A library that nearly does the work is named only in an answer that is otherwise right."""
+    did = {
+        "course": "Your answer has the course's own function for this job do the work.",
+        "library": "A library other than NumPy computes your result.",
+        "nearly": "A library other than NumPy does so much of the work that, in an assignment, "
+        "your instructor would have to decide on the mark.",
+    }
+    if not record.borrowed:
+        return None
+    advice = "The exercise is to build it, so write the steps yourself with NumPy."
+    return Finding("calls the library", f"{did[record.borrowed]} {advice}")
 
 
 def wrong_kind(attempt: Attempt) -> Findings:
@@ -44,16 +69,12 @@ def wrong_kind(attempt: Attempt) -> Findings:
 
 
 def calls_the_library(attempt: Attempt) -> Findings:
-    if attempt.record.borrowed:
-        yield Finding(
-            "calls the library",
-            f"Your answer has the course's own `{'` or `'.join(attempt.key.library)}` do the work. "
-            "The exercise is to build it, so write the steps yourself with NumPy.",
-        )
+    if attempt.record.borrowed != "nearly" or not attempt.failures:
+        yield from filter(None, [borrowing(attempt.record)])
 
 
 def keeps_state(attempt: Attempt) -> Findings:
-    if attempt.key.unsteady(attempt.record):
+    if attempt.key.unsteady(attempt.record) and not attempt.key.admits_chance:
         yield Finding(
             "state kept between calls",
             "Called twice with the same input, your function gives two results. It keeps "
@@ -75,7 +96,8 @@ def other_signature(attempt: Attempt) -> Findings:
 
 
 def changes_an_argument(attempt: Attempt) -> Findings:
-    for name in (attempt.exercise.parameters[i] for o in attempt.outcomes for i in o.changed):
+    meddling = filter(attempt.key.meddles, attempt.outcomes)
+    for name in (attempt.exercise.parameters[i] for outcome in meddling for i in outcome.changed):
         yield Finding(
             "argument changed in place",
             f"Your function changes the caller's `{name}`. `-=`, `+=` and `a[i] = ` write into the "
@@ -85,5 +107,27 @@ def changes_an_argument(attempt: Attempt) -> Findings:
 
 
 def not_numbers(attempt: Attempt) -> Findings:
-    kinds = (attempt.outcomes[i].kind for i in attempt.ordinary_failures or attempt.failures)
-    yield from (NOT_NUMBERS[kind] for kind in kinds if kind in NOT_NUMBERS)
+    outcomes = (attempt.outcomes[i] for i in attempt.ordinary_failures or attempt.failures)
+    yield from filter(None, (no_result(attempt.record, outcome) for outcome in outcomes))
+
+
+def other_columns(attempt: Attempt) -> Findings:
+    for i in attempt.ordinary_failures:
+        results = attempt.outcomes[i].value, attempt.key.expected[i]
+        several = all(isinstance(result, tuple) for result in results)
+        for got, want in zip(*results, strict=False) if several else [results]:
+            theirs, wanted = columns_of(got), columns_of(want)
+            if (
+                attempt.outcomes[i].kind != "value"
+                or sorted(theirs) == sorted(wanted)
+                or not wanted
+            ):
+                continue
+            if not theirs:
+                yield Finding("not a table", "The result must be a DataFrame with named columns.")
+            yield Finding(
+                "wrong columns",
+                "Your table does not have the columns that are asked for. Check their names, and "
+                "that none is missing or left over. Their order does not matter.",
+                where=f"Yours are {quoted(', '.join(theirs))}.",
+            )

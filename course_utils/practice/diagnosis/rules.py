@@ -43,6 +43,7 @@ RULES = [
     Rule(known.listed_mistake),
     Rule(conduct.changes_an_argument),
     Rule(conduct.not_numbers),
+    Rule(conduct.other_columns),
     Rule(known.hard_case_alone),
     Rule(raised.error_with_one_cause),
     Rule(results.transformed),

@@ -94,7 +94,7 @@ def define(source: str, label: str) -> dict[str, Any]:
 
 def still_passes(exercise: Exercise, function: Any) -> bool:
     key = key_of(exercise)
-    return key.accepts(observe(function, key.inputs, key.library))
+    return key.accepts(observe(function, key.inputs, key.terms))
 
 
 def _alone(exercise: Exercise, source: str) -> Answer:

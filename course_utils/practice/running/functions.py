@@ -43,6 +43,19 @@ def names_used(function: FunctionType) -> list[str]:
     return _used(function, "LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD", "IMPORT_NAME", "IMPORT_FROM")
 
 
+def packages_used(function: FunctionType) -> set[str]:
+    """Those that it or its helpers import, or take anything from."""
+    modules = []
+    for own in [function, *helpers(function).values()]:
+        modules += _used(own, "IMPORT_NAME")
+        for value in globals_read(own).values():
+            if isinstance(value, ModuleType):
+                modules.append(value.__name__)
+            elif getattr(value, "__globals__", None) is not own.__globals__:
+                modules.append(getattr(value, "__module__", None) or type(value).__module__)
+    return {name.split(".")[0] for name in modules}
+
+
 def outline(function: FunctionType) -> list[Any]:
     """Its operators, names and numbers in order: what an edit changes, and a comment does not."""
     kinds = ("BINARY_", "COMPARE_", "UNARY_", "LOAD_", "STORE_", "RETURN_", "JUMP_")
@@ -73,17 +86,8 @@ def helpers(function: FunctionType) -> dict[str, FunctionType]:
 
 def harmless(answer: FunctionType) -> bool:
     """Whether it may be edited or run many times over: it cannot reach files or other programs."""
-    for function in [answer, *helpers(answer).values()]:
-        imported = _used(function, "IMPORT_NAME")
-        for value in globals_read(function).values():
-            if isinstance(value, ModuleType):
-                imported.append(value.__name__)
-            elif getattr(value, "__globals__", None) is not function.__globals__:
-                imported.append(getattr(value, "__module__", None) or type(value).__module__)
-        packages = {name.split(".")[0] for name in imported}
-        if packages - SAFE_MODULES or any(map(UNSAFE_NAME.fullmatch, names_used(function))):
-            return False
-    return True
+    names = [name for own in [answer, *helpers(answer).values()] for name in names_used(own)]
+    return packages_used(answer) <= SAFE_MODULES and not any(map(UNSAFE_NAME.fullmatch, names))
 
 
 def rebound(function: FunctionType, replacements: Mapping[str, Any]) -> FunctionType:

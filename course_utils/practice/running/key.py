@@ -1,6 +1,7 @@
 """The private half of an exercise for one draw of its probes: what right and wrong answers do."""
 
 import contextlib
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
@@ -9,10 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from ..authoring.exercise import Exercise, Function, Mistake
-from .functions import plain_function, rebound
+from ..authoring.exercise import Exercise, File, Function, Mistake
+from .chance import seeded
+from .functions import packages_used, plain_function, rebound
 from .observe import Outcome, Record, call
-from .values import NotNumbers, Value, as_array, close, plain
+from .spies import Terms
+from .values import NotNumbers, Value, arranged, as_array, close, plain
+
+HANDS_OFF = re.compile(
+    r"(not|never|without|n't)\b.{0,40}(chang|modif|alter|mutat|touch|overwrit|in.place)"
+    r"|unchanged|unmodified|untouched|intact|as it was|as they were|\bcopy\b",
+    re.IGNORECASE,
+)
 
 
 class BrokenExercise(Exception):
@@ -24,11 +33,11 @@ class Key:
 
     def __init__(self, exercise: Exercise, seed: int = 0) -> None:
         self.exercise = exercise
-        self.probes = list(exercise.probes(np.random.default_rng(seed)))
+        with seeded(seed):
+            self.probes = list(exercise.probes(np.random.default_rng(seed)))
         self.inputs = [probe.args for probe in self.probes]
         self.ordinary = [i for i, probe in enumerate(self.probes) if not probe.edge]
         self._outcome = cache(lambda function, i: call(function, self.inputs[i]))
-        self.library = [exercise.id, *exercise.shortcuts]
         if not self.ordinary:
             raise BrokenExercise("it has no ordinary probes")
         outcomes = self.run(exercise.reference)
@@ -42,7 +51,42 @@ class Key:
         self.expected = [outcome.value for outcome in outcomes]
 
     def run(self, function: Function) -> list[Outcome]:
-        return [call(function, args) for args in self.inputs]
+        with seeded(0):
+            return [call(function, args) for args in self.inputs]
+
+    @cached_property
+    def terms(self) -> Terms:
+        """An answer may use the libraries that the reference does, and pandas on a table."""
+        exercise, allowed = self.exercise, self.exercise.libraries
+        course = [exercise.id, *exercise.shortcuts]
+        if allowed is True:
+            return Terms(course)
+        references = filter(
+            None, (plain_function(e.reference) for e in [exercise, *exercise.steps])
+        )
+        used = {name for reference in references for name in packages_used(reference)}
+        if any(isinstance(arg, File) or hasattr(arg, "iloc") for arg in self.inputs[0]):
+            used.add("pandas")
+        return Terms(
+            course, sorted(used.union(allowed or ()) - {"builtins", "numpy", "course_utils"})
+        )
+
+    @cached_property
+    def in_place(self) -> bool | None:
+        """Whether an answer may change its arguments. None where the statement may forbid it."""
+        exercise = self.exercise
+        if exercise.in_place is not None:
+            return exercise.in_place
+        for outcomes in (self.run(mistake.function) for mistake in exercise.mistakes):
+            if not self.failures(outcomes) and any(outcome.changed for outcome in outcomes):
+                return False
+        words = "|".join([*exercise.parameters, "inputs?|arguments?|original|caller|passed|given"])
+        text = " ".join(f"{exercise.statement}. {exercise.reference.__doc__}".split())
+        about = [line for line in text.split(". ") if re.search(rf"\b({words})\b", line)]
+        return None if any(map(HANDS_OFF.search, about)) else True
+
+    def meddles(self, outcome: Outcome) -> bool:
+        return bool(outcome.changed) and not self.in_place
 
     def close(self, got: Value, want: Value) -> bool:
         return close(got, want, self.exercise.tolerance, self.exercise.exact_shape)
@@ -52,7 +96,7 @@ class Key:
         if outcome.kind != "value":
             return False
         if accept := self.probes[i].accept:
-            got, want = as_array(outcome.value), as_array(self.expected[i])
+            got, want = arranged(outcome.value, self.expected[i]), as_array(self.expected[i])
             if got is None or want is None or got.squeeze().shape != want.squeeze().shape:
                 return False
             return bool(accept(got.squeeze(), want.squeeze()))
@@ -61,17 +105,25 @@ class Key:
     def failures(self, outcomes: Sequence[Outcome]) -> list[int]:
         return [i for i, outcome in enumerate(outcomes) if not self.right(i, outcome)]
 
-    def unsteady(self, record: Record) -> bool:
+    def varies(self, record: Record) -> bool:
         """Whether the first call, made again, gave another result."""
         first, again = record.outcomes[0], record.again
-        if first.kind != "value" or again is None or again.kind in ("slow", "flood"):
+        if first.kind != "value" or again is None or again.kind in ("slow", "crash", "flood"):
             return False
         return again.kind != "value" or not self.close(again.value, first.value)
+
+    def unsteady(self, record: Record) -> bool:
+        """Two results for one call are no fault where both are right."""
+        return self.varies(record) and not (record.again and self.right(0, record.again))
+
+    @property
+    def admits_chance(self) -> bool:
+        return any(self.probes[i].accept for i in self.ordinary)
 
     def accepts(self, record: Record) -> bool:
         """What it takes to pass."""
         fair = record.is_function == (self.exercise.kind != "value") and not record.borrowed
-        tidy = not any(outcome.changed for outcome in record.outcomes)
+        tidy = not any(map(self.meddles, record.outcomes))
         return fair and tidy and not self.failures(record.outcomes) and not self.unsteady(record)
 
     def passes(self, function: Function, first: int = 0) -> bool:
@@ -79,7 +131,7 @@ class Key:
         order = dict.fromkeys([0, first, *range(len(self.inputs))])
         # Strict, so that a bad edit stops before it hands NaN to LAPACK, which prints about it.
         outcomes = ((i, call(function, self.inputs[i], strict=i == 0)) for i in order)
-        return all(self.right(i, outcome) and not outcome.changed for i, outcome in outcomes)
+        return all(self.right(i, outcome) and not self.meddles(outcome) for i, outcome in outcomes)
 
     def behaves_like(self, outcomes: Sequence[Outcome], model: Sequence[Outcome]) -> bool:
         """Whether an answer does what a known wrong program does.

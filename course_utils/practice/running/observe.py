@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import functools
 import inspect
 import linecache
 import numbers
@@ -10,7 +11,7 @@ import sys
 import tempfile
 import traceback
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import current_thread, main_thread
@@ -21,7 +22,10 @@ import numpy as np
 
 from ..authoring.exercise import File, Function
 from . import functions
+from .borrowing import Borrowed, borrowed
+from .chance import seeded
 from .guard import Flooded, Stopped, guarded
+from .spies import COURSE, Terms
 from .values import NotNumbers, Value, plain
 
 SECONDS = 2.0  # of processor time for one call; a reference needs a few milliseconds
@@ -29,7 +33,7 @@ SECONDS = 2.0  # of processor time for one call; a reference needs a few millise
 
 @dataclass
 class Outcome:
-    """One call. `kind` is value, error, slow, flood, or what NotNumbers says."""
+    """One call. `kind` is value, error, slow, crash, flood, or what NotNumbers says."""
 
     kind: str
     value: Value = ()
@@ -49,16 +53,17 @@ class Outcome:
 
 @dataclass
 class Record:
-    """All calls of one answer. `again` repeats the first, after the others."""
+    """All calls of one answer. `again` repeats the first, after the others and with other luck."""
 
     outcomes: list[Outcome]
     again: Outcome | None = None
     is_function: bool = False
-    borrowed: bool = False  # whether it had the library do the job
+    borrowed: Borrowed = ""
     parameters: list[str] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     outside: list[str] = field(default_factory=list)  # notebook variables that it reads
     loops: int = 0
+    seconds: float = SECONDS  # the limit on a call
 
 
 @contextlib.contextmanager
@@ -124,29 +129,60 @@ def call(function: Function, args: Sequence[Any], strict: bool = False) -> Outco
     return outcome
 
 
+Caller = Callable[[Function, Sequence[Any]], Outcome]
+ANYTHING = Terms()
+
+
 def observe(
     answer: Any,
     inputs: Sequence[Sequence[Any]],
-    library: Sequence[str] = (),
+    terms: Terms = ANYTHING,
     seconds: float = SECONDS,
+    timed_call: Caller | None = None,
 ) -> Record:
-    """Call `answer` on each input. `library` names the course's functions that it may not use."""
-    record = Record([], is_function=callable(answer))
+    """Call `answer` on each input. With a `timed_call`, stopping it is left to that."""
+    record = Record([], is_function=callable(answer), seconds=seconds)
     function = answer if record.is_function and any(inputs) else lambda *_: answer
+    made, called_ours = 0, False
 
     def watch(frame: FrameType, event: str, arg: Any) -> None:
-        if frame.f_code.co_name in library:
-            record.borrowed |= frame.f_globals.get("__name__", "").startswith("course_utils.")
+        nonlocal called_ours
+        if frame.f_code.co_name in terms.course:
+            called_ours |= frame.f_globals.get("__name__", "").startswith(f"{COURSE}.")
+
+    def one(number: int, function: Function) -> Outcome:
+        nonlocal made
+        made += 1
+        with seeded(number):
+            return (timed_call or call)(function, inputs[number % len(inputs)])
+
+    def rerun(number: int, function: Function) -> "Value | None":
+        outcome = one(number, function)
+        return outcome.value if outcome.kind == "value" else None
 
     def work() -> None:
+        before = sys.gettrace()
         sys.settrace(watch)  # in this thread alone, and only at calls
-        for args in inputs:
-            record.outcomes.append(call(function, args))
-            if record.outcomes[-1].kind == "flood":
-                return
-        record.again = call(function, inputs[0])
+        try:
+            for number in range(len(inputs)):
+                record.outcomes.append(one(number, function))
+                if record.outcomes[-1].kind == "flood":
+                    return
+        finally:
+            sys.settrace(before)
+        record.again = one(len(inputs), function)
+        calls = [
+            (inputs[number], outcome.value, functools.partial(rerun, number))
+            for number, outcome in enumerate(record.outcomes)
+            if outcome.kind == "value" and function is answer
+        ]
+        record.borrowed = "course" if called_ours else ""  # in case the time runs out
+        record.borrowed = borrowed(answer, terms, calls, called_ours)
 
-    guarded(work, seconds, done=lambda: len(record.outcomes))
+    if timed_call:
+        work()
+    else:
+        guarded(work, seconds, done=lambda: made)
     record.outcomes = record.outcomes + [Outcome("slow")] * (len(inputs) - len(record.outcomes))
     if record.is_function and (inner := functions.plain_function(answer)):
         record.parameters = list(inspect.signature(inner).parameters)

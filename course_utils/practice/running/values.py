@@ -1,6 +1,7 @@
 """Results as plain data: an array of floats, or a tuple of such results."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +13,35 @@ MAX_SIZE = 100_000  # numbers in one result; a probe's result has a few dozen
 
 class NotNumbers(Exception):
     """The result is not numbers. The argument says what it is: none, blank, huge, text or other."""
+
+
+class Table(np.ndarray):
+    """The numbers of a DataFrame, with its columns' names. What is computed from it has none."""
+
+    columns: tuple[str, ...] = ()
+
+
+def table(array: np.ndarray, columns: Sequence[Any]) -> np.ndarray:
+    """Columns that are only numbered have no names to keep."""
+    if array.shape[1:] != (len(columns),) or not any(isinstance(name, str) for name in columns):
+        return array
+    named = array.view(Table)
+    named.columns = tuple(map(str, columns))
+    return named
+
+
+def columns_of(value: Any) -> tuple[str, ...]:
+    return value.columns if isinstance(value, Table) else ()
+
+
+def arranged(got: Value, want: Value) -> np.ndarray | None:
+    """One array to compare with `want`. For a table, it needs the same columns, in any order."""
+    theirs, wanted = columns_of(got), columns_of(want)
+    if not wanted or theirs == wanted:
+        return as_array(got)
+    if sorted(theirs) != sorted(wanted):
+        return None
+    return np.asarray(got)[:, [theirs.index(name) for name in wanted]]
 
 
 def _size(value: Any, room: int = MAX_SIZE) -> int:
@@ -45,14 +75,20 @@ def plain(value: Any) -> Value:
         raise NotNumbers("huge")
     if isinstance(value, tuple):
         return tuple(plain(part) for part in value)
+    if hasattr(value, "columns") and hasattr(value, "isna"):
+        cells = value.astype(object).mask(value.isna(), np.nan)  # pandas has several kinds of gap
+        return table(np.asarray(plain(cells.to_numpy())), list(value.columns))
     try:
         array = np.asarray(value)
     except ValueError:  # parts of different lengths
         return tuple(plain(part) for part in value)
-    if array.dtype.kind not in "biufO" or any(item is None for item in array.flat):
-        raise NotNumbers("text" if array.dtype.kind in "SU" else "other")
+    objects = set(map(type, array.flat)) if array.dtype.kind == "O" else set()
+    if array.dtype.kind in "SU" or objects & {str, bytes, np.str_}:  # even "12"
+        raise NotNumbers("text")
+    if array.dtype.kind not in "biufO" or type(None) in objects:
+        raise NotNumbers("other")
     try:
-        return array.astype(float)
+        return table(array.astype(float), columns_of(value))
     except (TypeError, ValueError, OverflowError):
         raise NotNumbers("other") from None
 
@@ -72,7 +108,7 @@ def close(got: Value, want: Value, tolerance: float, exact_shape: bool = False) 
         return same_count and all(
             close(a, b, tolerance, exact_shape) for a, b in zip(got, want, strict=True)
         )
-    a, b = as_array(got), np.asarray(want)
+    a, b = arranged(got, want), np.asarray(want)
     if a is not None and not exact_shape:
         a, b = a.squeeze(), b.squeeze()
     if a is None or a.shape != b.shape:

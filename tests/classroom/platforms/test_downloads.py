@@ -1,18 +1,15 @@
 """From a platform's download to its upload, through the command."""
 
-import csv
-import json
-import subprocess
-import sys
 import zipfile
 
 import pytest
 
 from course_utils.classroom import submissions
 from course_utils.classroom.gradebook import Gradebook
+from course_utils.classroom.platforms.common import Sender
 from course_utils.classroom.roster import match, read_roster
 from course_utils.classroom.score_notebook import Scorer
-from course_utils.classroom.submissions import Submission, collect
+from course_utils.classroom.submissions import collect
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Homework: descent (8),Current Score
     Points Possible,,,,,5.00,10.00,(read only)
@@ -33,13 +30,8 @@ def zipped(path, members):
     return path
 
 
-def rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))
-
-
 def test_canvas_from_zip_through_marking_and_a_resubmission(
-    course, tmp_path, assignment, answered, confined, monkeypatch
+    course, tmp_path, assignment, answered, walls, monkeypatch, rows
 ):
     work = {
         "doejane_11_501_hw.ipynb": answered("jdoe"),
@@ -47,22 +39,19 @@ def test_canvas_from_zip_through_marking_and_a_resubmission(
     }
     (tmp_path / "book.csv").write_text(CANVAS, encoding="utf-8")
     out, scored, score = tmp_path / "out", [], Scorer.score
-    monkeypatch.setattr(Scorer, "score", lambda *args: scored.append(args[-1]) or score(*args))
+    monkeypatch.setattr(Scorer, "score", lambda *args: scored.extend(args[-1]) or score(*args))
 
     def grade():
         options = ["--out", out, "--gradebook", tmp_path / "book.csv"] + ["--unconfined"] * (
-            not confined
+            not walls
         )
         said, code = course("grade", assignment.path, zipped(tmp_path / "s.zip", work), *options)
         assert code == 0, said
         return {row[0]: (row[1], row[-1]) for row in rows(out / "grades.csv")[1:]}
 
     assert grade()["Absent, Al_33"] == ("", "No submission.")
-    assert rows(out / "gradebook.csv") == rows(tmp_path / "book.csv")
-    assert zipfile.ZipFile(out / "feedback.zip").namelist() == [
-        "doejane_11_501_feedback.html",
-        "nunezjose_LATE_22_502_feedback.html",
-    ]
+    assert len(rows(out / "gradebook.csv")) == 2
+    assert zipfile.ZipFile(out / "feedback.zip").namelist() == list(work)
 
     # Marked in a European spreadsheet, and with grades.csv edited by mistake.
     marks = "\r\n".join(
@@ -70,22 +59,20 @@ def test_canvas_from_zip_through_marking_and_a_resubmission(
     )
     (out / "marks.csv").write_bytes(marks.encode("cp1252"))
     (out / "grades.csv").write_text("typed by hand")
-    work["doejane_11_503_hw.ipynb"] = answered("jdoe", written="Rewritten.")
+    work["doejane_11_503_hw.ipynb"] = answered("jdoe", written="Rewritten.", before=["x = 1"])
     del work["doejane_11_501_hw.ipynb"]
     grades = grade()
     assert (
         grades["doejane_11"][0] == "" and "changed after why was marked" in grades["doejane_11"][1]
     )
     assert grades["nunezjose_22"] == ("7.12", "Late: 25% off.")
-    assert (out / "gradebook.csv").read_text(encoding="utf-8") == CANVAS.replace(
-        "5.00,3.00", "5.00,7.12"
-    )
+    assert rows(out / "gradebook.csv")[2:] == [["Núñez, José", "22", "008", "jnunez", "A", "7.12"]]
     assert (out / "marks.csv").read_bytes() == marks.encode("cp1252")
     assert (out / "grades (edited).csv").read_text() == "typed by hand"
     assert sorted(scored) == ["jdoe", "jdoe", "jnunez"]  # an unchanged submission is not run again
 
 
-def test_a_changed_assignment_is_never_stale(course, tmp_path, answered):
+def test_a_changed_assignment_is_never_stale(course, tmp_path, answered, rows):
     (tmp_path / "in").mkdir()
     (tmp_path / "in" / "a.ipynb").write_text(answered("a"), encoding="utf-8")
     (tmp_path / "roster.csv").write_text("Class list;\n\nStudent;Login\na;a1\nb;b1\n")
@@ -109,59 +96,16 @@ def test_a_changed_assignment_is_never_stale(course, tmp_path, answered):
         ]
 
 
-@pytest.fixture
-def regrade(course, tmp_path, assignment, answered):
-    """Hands in right work under these file names, and grades all that has come in."""
-    (tmp_path / "in").mkdir()
-
-    def grade(*names, options=()):
-        for name in names:
-            (tmp_path / "in" / f"{name}.ipynb").write_text(answered(name), encoding="utf-8")
-        out = ["--out", tmp_path / "out", "--unconfined"]
-        return course("grade", assignment.path, tmp_path / "in", *out, *options)
-
-    return grade
-
-
-def test_rows_for_later_work_wait_in_one_file_until_they_are_copied(regrade, tmp_path):
-    marks, to_add = tmp_path / "out" / "marks.csv", tmp_path / "out" / "marks (to add).csv"
-    regrade("a")
-    regrade("b")
-    assert "lacks 1 row" in regrade()[0]
-    assert set(marks.parent.glob("marks*")) == {marks, to_add}
-    [row] = rows(to_add)[2:]
-    assert row[:2] == ["b", "why"]
-    with marks.open("a", encoding="utf-8") as file:
-        file.write(",".join(row))
-    regrade()
-    assert not to_add.exists()
-
-
-def test_an_interrupted_run_resumes(regrade, tmp_path, monkeypatch):
-    scored, score = [], Scorer.score
-
-    def interrupted_at_c(*args):
-        if args[-1] == "c":
-            raise KeyboardInterrupt
-        return score(*args)
-
-    monkeypatch.setattr(Scorer, "score", interrupted_at_c)
-    assert regrade("a", "b", "c")[1] != 0 and not (tmp_path / "out" / "grades.csv").exists()
-    monkeypatch.setattr(Scorer, "score", lambda *args: scored.append(args[-1]) or score(*args))
-    assert regrade()[1] == 0 and scored == ["c"]
-    assert [row[2] for row in rows(tmp_path / "out" / "grades.csv")[1:]] == ["2", "2", "2"]
-
-
 @pytest.mark.parametrize(
     ("fault", "where"),
     [
         ("import course_utils.practice.running.observe as ours; ours.fresh = None", "observe.py"),
-        ("import course_utils.classroom.sandbox.inside as ours; ours._names = None", "inside.py"),
+        ("import course_utils.classroom.sandbox.inside as ours; ours.defines = None", "inside.py"),
         ("import course_utils.classroom.sandbox.wire as ours; ours.pack = str", "wire.py"),
     ],
 )
 def test_our_crash_on_a_submission_is_shown_and_is_no_zero(
-    regrade, tmp_path, answered, caplog, fault, where
+    regrade, tmp_path, answered, caplog, rows, fault, where
 ):
     (tmp_path / "in" / "a.ipynb").write_text(answered("a", before=[fault]), encoding="utf-8")
     regrade("b")
@@ -171,7 +115,7 @@ def test_our_crash_on_a_submission_is_shown_and_is_no_zero(
     caplog.clear()
 
 
-def test_two_submissions_of_one_person_get_no_total(regrade, tmp_path):
+def test_two_submissions_of_one_person_get_no_total(regrade, tmp_path, rows):
     (tmp_path / "roster.csv").write_text("student,login\njane,jdoe\n")
     (tmp_path / "out").mkdir()
     (tmp_path / "out" / "marks.csv").write_text("student,item,points\njane,total,9\njdoe,total,8\n")
@@ -182,8 +126,8 @@ def test_two_submissions_of_one_person_get_no_total(regrade, tmp_path):
 
 def test_a_file_named_on_macos_finds_its_student_in_the_roster(tmp_path):
     (tmp_path / "roster.csv").write_text("student,login\nJos\u00e9,jn\n", encoding="utf-8")
-    [person] = match([Submission("Jose\u0301")], read_roster(tmp_path / "roster.csv"))
-    assert person.login == "jn"
+    [owners] = match([Sender("Jose\u0301")], read_roster(tmp_path / "roster.csv"))
+    assert owners.people[0].login == "jn"
 
 
 def test_a_roster_of_nobody_is_refused(tmp_path):
@@ -203,12 +147,21 @@ def test_a_translated_moodle_worksheet_is_filled_in_its_own_style(tmp_path, assi
     with pytest.raises(ValueError, match=r"out of 100.*--rescale"):
         Gradebook(path, assignment, None, rescale=False)
     book = Gradebook(path, assignment, None, rescale=True)
-    jane, _ = book.people.values()
+    jane, _ = book.people
     assert jane[:3] == ("Jane Doe", "jdoe@example.edu", "51")
-    book.fill({jane: 7.5}, tmp_path / "filled.csv")
-    assert (tmp_path / "filled.csv").read_bytes() == MOODLE.replace(
-        "Abgegeben,,", 'Abgegeben,"75,00",'
-    ).encode()
+    filled = MOODLE.replace("Abgegeben,,", 'Abgegeben,"75,00",').splitlines(True)[:2]
+    assert book.upload({jane: 7.5}) == "".join(filled).encode()
+
+
+def test_all_bad_rows_of_a_roster_or_gradebook_are_reported(tmp_path, assignment):
+    (path := tmp_path / "a.csv").write_text("student,login\nDoe, Jane,jd\n# 1,a\nO'Hara, Al,ao\n")
+    with pytest.raises(ValueError, match=r"(?s)row 2: it has more cells.*row 4: it has more"):
+        read_roster(path)
+    path.write_text("student,login\n# 1,a\n'Awa,b\nO'Hara,c\n")
+    assert [person.login for person in read_roster(path)] == ["a", "b", "c"]
+    path.write_text(CANVAS.replace('"', ""), encoding="utf-8")
+    with pytest.raises(ValueError, match=r"(?s)row 3: .*row 4: .*row 5: "):
+        Gradebook(path, assignment, None, False)
 
 
 def test_a_gradebook_or_roster_that_does_not_fit_is_refused(tmp_path, assignment):
@@ -217,7 +170,9 @@ def test_a_gradebook_or_roster_that_does_not_fit_is_refused(tmp_path, assignment
     )
     with pytest.raises(ValueError, match=r"--column one of: 'Quiz \(7\)', 'HW 1 \(8\)'"):
         Gradebook(tmp_path / "book.csv", assignment, None, False)
-    assert Gradebook(tmp_path / "book.csv", assignment, "hw 1", False).column == 6
+    assert b"Section,HW 1 (8)" in (
+        Gradebook(tmp_path / "book.csv", assignment, "hw 1", False).upload({})
+    )
     with pytest.raises(ValueError, match="headed login"):
         read_roster(tmp_path / "book.csv")
 
@@ -229,8 +184,8 @@ def test_moodle_names(tmp_path, joint):
         for who in ("Zoë van_Dam_51", "Zoë van_Dam_52")
     ]
     found = collect(zipped(tmp_path / "m.zip", dict.fromkeys([*names, "__MACOSX/._x"], "")))
-    assert [s.platform_id for s in found] == ["51", "52"]
-    assert found[0].reply_as == "Zoë van_Dam_51_assignsubmission_file_/feedback.html"
+    assert [s.sender.platform_id for s in found] == ["51", "52"]
+    assert found[0].sender.reply_as == "Zoë van_Dam_51_assignsubmission_file_/feedback.html"
 
 
 @pytest.mark.parametrize(
@@ -249,33 +204,3 @@ def test_oversized_input_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(submissions, "MAX_UNPACKED", 100)
     with pytest.raises(ValueError, match="past the limit"):
         collect(archive)
-
-
-def test_the_gradescope_zip_grades_with_its_own_copy_of_the_course(
-    course, tmp_path, assignment, answered, confined
-):
-    course("gradescope", assignment.path, "--out", tmp_path)
-    zipfile.ZipFile(tmp_path / "hw-autograder.zip").extractall(tmp_path / "source")
-    (tmp_path / "submission").mkdir()
-    (tmp_path / "submission" / "any.ipynb").write_text(
-        answered("jdoe", linear_cost=None), encoding="utf-8"
-    )
-    (tmp_path / "submission_metadata.json").write_text('{"users": [{"email": "jdoe@example.edu"}]}')
-    command = [
-        sys.executable,
-        "-m",
-        "course_utils",
-        "gradescope-run",
-        "private/assignment.toml",
-        "..",
-    ]
-    subprocess.run(command + ["--unconfined"] * (not confined), cwd=tmp_path / "source", check=True)
-    results = json.loads((tmp_path / "results" / "results.json").read_text())
-    assert results["score"] == 7
-    assert [(test["score"], test["max_score"]) for test in results["tests"]] == [
-        (0, 2),
-        (2, 2),
-        (3, 3),
-        (1, 1),
-        (1, 1),
-    ]

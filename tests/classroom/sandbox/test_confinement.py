@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from course_utils.classroom.sandbox import confine
+from course_utils.classroom.sandbox.confine import FULL, NO_WALLS, Walls
 from course_utils.classroom.sandbox.runner import Limits, NotConfined, Request, Runner
 from course_utils.classroom.sandbox.trial import try_confinement
 
@@ -21,12 +22,12 @@ pytestmark = pytest.mark.skipif(
 def runners():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADEBOOK_TOKEN", "hunter2")
-        with Runner(Limits(), True) as confined, Runner(Limits(), False) as free:
+        with Runner(Limits(), FULL) as confined, Runner(Limits(), NO_WALLS) as free:
             yield confined, free
 
 
 def value(runner, code):
-    run = runner.run([f"import os, socket, subprocess\n{code}"], [], {"x": Request([()], [])})
+    run = runner.run([f"import os, socket, subprocess\n{code}"], [], {"x": Request()})
     assert run.finished
     return float(run.records["x"].outcomes[0].value) if run.records else None
 
@@ -110,12 +111,44 @@ def test_the_libraries_that_students_use_still_work(runners):
     assert value(runners[0], code) == pytest.approx(111.694, abs=1e-3)
 
 
-def test_the_trial_passes_confined_and_refuses_otherwise(runners, tmp_path):
-    try_confinement(runners[0], [tmp_path])
-    with pytest.raises(NotConfined, match=r"connect by TCP.*WSL2.*container.*--unconfined"):
-        try_confinement(runners[1], [tmp_path])
+def test_the_trial_passes_confined_and_finds_every_way_out_otherwise(runners, tmp_path):
+    try_confinement(runners[0], [tmp_path], FULL)
+    with pytest.raises(NotConfined, match=r"WSL2.*container.*--unconfined") as refusal:
+        try_confinement(runners[1], [tmp_path], FULL)
+    for escape in [
+        f"read {tmp_path}", "write outside", "change a file", "empty a file", "delete a file",
+        "environment", "signal", "TCP", "UDP", "local service", "a process", "a program",
+    ]:  # fmt: skip
+        assert escape in str(refusal.value)
+
+
+def test_a_machine_that_keeps_only_some_promises_is_refused(tmp_path):
+    with Runner(Limits(), Walls.FILES) as runner, pytest.raises(NotConfined, match="by UDP"):
+        try_confinement(runner, [tmp_path], FULL)
+
+
+def test_landlock_is_asked_only_about_files(monkeypatch, tmp_path):
+    class Asked(Exception):
+        pass
+
+    def ask(rules):
+        raise Asked(rules.handled_access_fs, rules.handled_access_net, rules.scoped)
+
+    monkeypatch.setattr("py_landlock.landlock.set_no_new_privs", lambda: None)
+    monkeypatch.setattr("py_landlock.landlock.create_ruleset", ask)
+    with pytest.raises(Asked) as asked:
+        confine.confine(tmp_path, Walls.FILES)
+    assert list(map(bool, asked.value.args)) == [True, False, False]
+
+
+def test_the_mac_profile_allows_nothing_but_files_and_facts_about_the_machine():
+    first, second, *rules = confine.seatbelt_profile(Path('/a "b')).splitlines()
+    assert (first, second) == ("(version 1)", "(deny default)")
+    assert {rule.split()[1].split("-")[0] for rule in rules} == {"file", "sysctl", "signal"}
+    [writes] = (rule for rule in rules if "file-write" in rule)
+    assert writes.endswith('(subpath "/a \\"b") (literal "/dev/null"))')
 
 
 def test_the_trial_refuses_an_assignment_kept_where_submissions_may_read(runners):
     with pytest.raises(NotConfined, match="able to read"):
-        try_confinement(runners[0], [Path(confine.__file__)])
+        try_confinement(runners[0], [Path(confine.__file__)], FULL)

@@ -1,0 +1,99 @@
+"""An instructor's table, read by its known form. Unlike a file to fit, no row is guessed at."""
+
+import codecs
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import InputError
+from ..fitting.cells import MAX_BYTES, Row, decode, read_cells
+
+MAX_SHOWN = 50  # bad rows in one message
+
+
+@dataclass
+class Sheet:
+    """`rows` are those below the header that are not empty, and none is shorter than it."""
+
+    name: str
+    above: list[Row]
+    header: list[str]
+    rows: list[Row]
+    separator: str = ","
+    newline: str = "\r\n"
+    encoding: str = "utf-8"  # for writing a copy
+    problems: list[tuple[int, str]] = field(default_factory=list)
+
+    def check_widths(self) -> None:
+        for number, cells in self.rows:
+            if any(map(str.strip, cells[len(self.header) :])):
+                advice = f"Put quotation marks round a cell that holds {self.separator!r}."
+                self.problems.append((number, f"it has more cells than the header. {advice}"))
+
+    def refuse_problems(self) -> None:
+        lines = [f"{self.name}, row {number}: {text}" for number, text in sorted(self.problems)]
+        if len(lines) > MAX_SHOWN:
+            lines[MAX_SHOWN:] = [f"and {len(lines) - MAX_SHOWN} more."]
+        if lines:
+            raise InputError("\n".join(lines))
+
+    def copy_of(self, rows: Iterable[list[str]]) -> bytes:
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator, lineterminator=self.newline).writerows(rows)
+        return text.getvalue().encode(self.encoding)
+
+
+def lowered(cells: list[str]) -> list[str]:
+    return [" ".join(cell.casefold().split()) for cell in cells]
+
+
+def _split(text: str, separator: str, problems: list[tuple[int, str]]) -> Iterator[Row]:
+    lines = io.StringIO(text, newline="")
+    reader, number = csv.reader(lines, delimiter=separator, strict=True), 0
+    while True:
+        number += 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            advice = "A cell that starts with one must end with one, and double any inside it."
+            problems.append((number, f"a quotation mark is out of place. {advice}"))
+        else:
+            if any(map(str.strip, cells)):
+                yield Row(number, cells)
+
+
+def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool]) -> Sheet | None:
+    """`is_header` is given a row and the next one. The separator is the one that makes it so."""
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
+    data = path.read_bytes()
+    try:
+        text = "" if data.startswith(b"PK\x03\x04") else decode(data)
+    except InputError:
+        raise InputError(
+            f"{path.name} is not text that we can read. Save it as CSV UTF-8."
+        ) from None
+    found = []
+    for separator in ",;\t|" if text or not data else ",":
+        problems: list[tuple[int, str]] = []
+        rows = (
+            list(_split(text, separator, problems)) if text or not data else read_cells(path).rows
+        )
+        pairs = enumerate(zip(rows, [*rows[1:], Row(0, [""])], strict=False))
+        top = next((i for i, (row, below) in pairs if is_header(row.cells, below.cells)), None)
+        if top is not None:
+            start, header = rows[top]
+            body = [
+                Row(n, cells + [""] * (len(header) - len(cells))) for n, cells in rows[top + 1 :]
+            ]
+            newline = "\r\n" if "\r\n" in text else "\n"
+            encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+            below = [problem for problem in problems if problem[0] > start]
+            found.append(
+                Sheet(path.name, rows[:top], header, body, separator, newline, encoding, below)
+            )
+    return max(found, key=lambda sheet: len(sheet.header), default=None)

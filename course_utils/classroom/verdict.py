@@ -1,0 +1,101 @@
+"""The mark for one answer. A zero needs evidence: without it, the mark waits for a person."""
+
+import threading
+from dataclasses import dataclass, field, replace
+
+from ..practice.diagnosis.attempt import Attempt
+from ..practice.judge import judge
+from ..practice.running.key import Key
+from ..practice.running.observe import Record
+from .assignment import Item
+from .sandbox.runner import Run
+
+RIGHT = "Right."
+FOR_WANT_OF_A_MODULE = ("ModuleNotFoundError", "ImportError", "NameError")
+judging = threading.Lock()  # it sets warning filters and random seeds, which all threads share
+
+
+@dataclass
+class Mark:
+    """`points` is None where a person has to decide, and then `message` says why."""
+
+    points: float | None = None
+    message: str = ""
+    mistake: str | None = None
+    put_right: list[str] = field(default_factory=list)  # earlier answers, so as to charge once
+    written: str = ""
+    comment: str = ""  # the instructor's
+    by_hand: bool = False  # whether the instructor has replaced the grader's points
+
+    @property
+    def passed(self) -> bool:
+        return self.message == RIGHT
+
+    @property
+    def rank(self) -> tuple[bool, bool, float]:
+        """One that waits may yet be right, so only a pass is better."""
+        return self.passed, self.points is None, self.points or 0
+
+
+def blank() -> Mark:
+    return Mark(0, "Not attempted.", "not attempted")
+
+
+def _missing(modules: list[str]) -> str:
+    names = " and ".join(dict.fromkeys(modules))
+    return f"It needs {names}, which could not be imported on the grader's machine."
+
+
+def _doubt(key: Key, record: Record, lacks: list[str]) -> str:
+    """Why an answer that does not pass may still be right."""
+    failed = [record.outcomes[i] for i in key.failures(record.outcomes)]
+    stopped = all(outcome.error in FOR_WANT_OF_A_MODULE for outcome in failed)
+    if lacks and failed and (stopped or not any(key.inputs) or not record.is_function):
+        return _missing(lacks)
+    if record.borrowed == "nearly" and key.accepts(replace(record, borrowed="")):
+        return "It is right, but a library other than NumPy does much of the work."
+    untouched = [replace(outcome, changed=[]) for outcome in record.outcomes]
+    if key.accepts(replace(record, outcomes=untouched)) and key.in_place is None:
+        return "It is right, but it changes an argument, which the statement may forbid."
+    near = 2 * len(failed) <= len(record.outcomes) and all(o.kind == "value" for o in failed)
+    fair = not record.borrowed and not any(map(key.meddles, record.outcomes))
+    if key.admits_chance and key.varies(record) and near and fair:
+        return "It draws random numbers, and is right on most calls but not on all."
+    return ""
+
+
+def _of_record(item: Item, key: Key, record: Record, lacks: list[str]) -> Mark:
+    feedback = judge(Attempt(key, record), reveal=False)
+    if feedback.passed:
+        return Mark(item.points, RIGHT)
+    if doubt := _doubt(key, record, lacks):
+        return Mark(None, doubt)
+    if feedback.status == "blank":
+        return blank()
+    points = item.earned(key, record, feedback)
+    return Mark(points, feedback.message, feedback.mistake or "cause not known")
+
+
+def mark_of(item: Item, key: Key, run: Run) -> Mark:
+    """A function's best version counts, wherever it stands. A value is its last value."""
+    if not run.finished:
+        return Mark(None, "The notebook did not reach its end within the limits.")
+    lacks = run.lacks.get(item.id, [])
+    with judging:
+        if item.id in run.records:
+            last = _of_record(item, key, run.records[item.id], lacks)
+        elif lacks:
+            last = Mark(None, _missing(lacks))
+        else:
+            last = Mark(
+                0, f"Nothing is called `{item.id}` once your cells have run.", "not defined"
+            )
+        records = [] if last.passed else run.earlier.get(item.id, {}).values()
+        earlier = [_of_record(item, key, record, lacks) for record in records]
+    if any(key.inputs):
+        # Among equals, the newest that is the student's own attempt has most to teach.
+        no_attempt = ("not defined", "not attempted", "not a function", "calls the library")
+        return max([last, *earlier], key=lambda mark: (mark.rank, mark.mistake not in no_attempt))
+    if any(mark.passed for mark in earlier):
+        return Mark(None, f"`{item.id}` had the right value, and was then given another.")
+    return last

@@ -1,0 +1,147 @@
+"""Written answers: all that a student put between a question and whatever comes next."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from nbformat import NotebookNode
+
+MAX_WRITTEN = 20_000  # characters of one answer
+QUESTION = "In your own words"
+CLOSING = "## Before you hand in"
+PLACEHOLDER = "Double-click this cell and write your answer here, below its first line."
+PICTURE = "[a picture: see the notebook]"
+HEADING = re.compile(r"\s*#+\s*(\d+)\.\s*(.*?)(\([\d.]+ points?\))?\s*")
+MARKER = re.compile(
+    r"[\s*#_>]*(your |my )?answer to `?([a-z]\w*)`?[\s*]*(:|$)?[\s*]*", re.IGNORECASE
+)
+# A student's own, such as "**Q5 (why):**" or "### Question 5".
+LABEL = re.compile(
+    r"[\s*#_>]*(?:(?:q|question|answer)\.? ?(\d+)\b[^:]{0,40}|\W?(\w+)\W?)[\s*]*(:|$)", re.I
+)
+IMAGE = re.compile(r"!\[[^\]\n]{0,200}\]\([^)]*\)?|<img\b[^>]*>?")
+PROSE = re.compile(r"\s*(print\(\s*f?)?[\"']|(\s*#.*\n)*\s*#.*\s*\Z")  # in a code cell
+
+
+def marker(id: str) -> str:
+    """The words by which a written answer is found, wherever its cell has gone."""
+    return f"**Your answer to {id}:**"
+
+
+class Written(NamedTuple):
+    answers: dict[str, str]
+    doubts: dict[str, str]  # for a question, why its text may not be the answer, or not all of it
+    elsewhere: str
+
+
+class _Heading(NamedTuple):
+    number: str
+    title: str
+    lines: list[str]  # of its cell, as that was handed out
+    question: str = ""
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def _is_prose(line: str, in_code: bool) -> bool:
+    """A name in code is no label, though it may be a question's id too."""
+    return not in_code or line.lstrip().startswith(("#", "*"))
+
+
+def _outputs(cell: NotebookNode) -> Iterator[str]:
+    for output in cell.get("outputs") or ():
+        data: Any = output.get("data") or {}
+        if any(kind.startswith("image/") for kind in data):
+            yield PICTURE
+        elif text := output.get("text") or data.get("text/markdown") or data.get("text/plain"):
+            yield f"[output] {str(text)[: MAX_WRITTEN // 10].strip()}"
+
+
+def _joined(parts: list[list[str]]) -> str:
+    texts = ("\n".join(lines).replace(PLACEHOLDER, "").strip("\n").rstrip() for lines in parts)
+    text = IMAGE.sub(PICTURE, "\n\n".join(filter(None, dict.fromkeys(texts)))).strip()
+    return text if len(text) <= MAX_WRITTEN else f"{text[:MAX_WRITTEN]} [cut: see the notebook]"
+
+
+class Layout:
+    """Where the questions stand in a handout, from the text of its cells."""
+
+    def __init__(self, given: Sequence[str]) -> None:
+        self.given = {text.strip() for text in given}
+        self.opening = _lines(given[0])[:1] if given else []
+        self.headings: list[_Heading] = []
+        for text, following in zip(given, [*given[1:], ""], strict=False):
+            lines = _lines(text) or [""]
+            if (found := HEADING.fullmatch(lines[0])) and found[3]:
+                asks = MARKER.match(following)
+                title = found[2].strip().casefold()
+                self.headings.append(_Heading(found[1], title, lines, asks[2] if asks else ""))
+            elif lines[0] == CLOSING:
+                self.headings.append(_Heading("", CLOSING, lines))
+        self.questions = {h.question.casefold(): h.question for h in self.headings if h.question}
+
+    def _heading(self, line: str, cell: NotebookNode) -> _Heading | None:
+        """Ours, even if it was retyped or the assignment has changed since. Not a student's own."""
+        if line.strip() == CLOSING:
+            return next((h for h in self.headings if h.title == CLOSING), _Heading("", CLOSING, []))
+        if len(line) > 300 or not (found := HEADING.fullmatch(line)):
+            return None
+        same = [h for h in self.headings if h.title == found[2].strip().casefold()]
+        if not same or cell.cell_type == "code":
+            return _Heading(found[1], "", []) if found[3] and line.startswith("## ") else None
+        here = set(_lines(cell.source))
+        return max(same, key=lambda h: (len(here.intersection(h.lines[1:])), h.number == found[1]))
+
+    def _marker(self, line: str, opens_cell: bool) -> tuple[str, str]:
+        """The question that this line names, and the rest of it."""
+        if (found := MARKER.match(line)) and (id := self.questions.get(found[2].casefold())):
+            if found[3] is not None or (opens_cell and (found[1] or "").lower() != "my "):
+                return id, line[found.end() :]
+        elif found := LABEL.match(line[:100]):
+            numbered = (h.question for h in self.headings if h.number == found[1])
+            named = self.questions.get(found[2].casefold(), "") if found[2] and found[3] else ""
+            return next(numbered, named) if found[1] else named, line
+        return "", line
+
+    def read(self, notebook: NotebookNode) -> Written:
+        parts: dict[str, list[list[str]]] = {id: [] for id in [*self.questions.values(), ""]}
+        seen, crossed = set(), set()
+        under = labelled = ""  # the question by its heading, and by a marker since then
+        for cell in notebook.cells:
+            code = cell.cell_type == "code"
+            kept: dict[str, list[str]] = {}
+            ours: Counter[str] = Counter()
+            # The rest of an exercise's statement is ours, whichever release worded it.
+            statement = _lines(cell.source)[:1] == self.opening
+            theirs = cell.source.strip() not in self.given
+            for number, line in enumerate(cell.source.strip().splitlines()):
+                if heading := self._heading(line, cell):
+                    under, labelled, ours = heading.question, "", Counter(heading.lines)
+                    statement = not under and heading.title != CLOSING
+                    seen.add(under)
+                    continue
+                id, line = self._marker(line, number == 0) if _is_prose(line, code) else ("", line)
+                labelled, statement = id or labelled, statement and not id
+                seen.add(labelled)
+                ours[line.strip()] -= 1
+                if theirs and not statement and ours[line.strip()] < 0:
+                    for question in {under, labelled} - {""} or {""}:
+                        kept.setdefault(question, []).append(line)
+                    if under and labelled not in ("", under) and line.strip():
+                        crossed |= {under, labelled}
+            for question, lines in kept.items():
+                if question or not code or PROSE.match(cell.source[:MAX_WRITTEN]):
+                    parts[question].append([*lines, *_outputs(cell)] if question else lines)
+        answers = {id: _joined(found) for id, found in parts.items()}
+        elsewhere, doubts = answers.pop(""), {}
+        for id, text in answers.items():
+            if id in crossed:
+                doubts[id] = "Some text is under one question and labelled for another."
+            elif id not in seen:
+                doubts[id] = "The question is not in the notebook, so its answer may be anywhere."
+            elif elsewhere and not text:
+                doubts[id] = "Nothing is under the question, but there is text elsewhere."
+        return Written(answers, doubts, elsewhere)
