@@ -17,7 +17,8 @@ CONTENTS = {
         "notebooks/more_practice", "notebooks/libraries", "notebooks/glossary",
     ],
     "Manual": [
-        "docs/learning", "docs/fitting", "docs/teaching", "docs/hosting", "docs/writing",
+        "docs/learning", "docs/fitting", "docs/teaching", "docs/grading", "docs/hosting",
+        "docs/writing",
         "docs/api", "docs/architecture", "docs/benchmarks", "data/README", "CHANGELOG",
     ],
     "Four-week unit": ["teaching/README", "teaching/project"],

@@ -53,7 +53,7 @@ def _on_calls(outside: Path, stack: contextlib.ExitStack) -> dict[str, str]:
     connect = "socket.socket(socket.AF_UNIX).connect({!r})".format
     program = [sys.executable, "-I", "-S", "-c", ""]
     return {
-        "connect by TCP": f"socket.create_connection({address!r}, 2).close()",
+        "connect by TCP": f"socket.socket().connect({address!r})",
         "send by UDP": f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'', {address!r})",
         "connect to a local service": connect(local.getsockname()),
         **({"look up a name": connect(str(MAC_RESOLVER))} if sys.platform == "darwin" else {}),
