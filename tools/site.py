@@ -18,8 +18,8 @@ CONTENTS = {
     ],
     "Manual": [
         "docs/learning", "docs/fitting", "docs/teaching", "docs/grading", "docs/hosting",
-        "docs/writing",
-        "docs/api", "docs/architecture", "docs/benchmarks", "data/README", "CHANGELOG",
+        "docs/writing", "docs/api", "docs/architecture", "docs/benchmarks", "data/README",
+        "CHANGELOG",
     ],
     "Four-week unit": ["teaching/README", "teaching/project"],
 }  # fmt: skip

@@ -10,7 +10,7 @@ from pathlib import Path
 from .. import files
 from .assignment import Assignment, Item
 from .marks_file import Entry, read_marks
-from .platforms.common import Owners, Person, number
+from .platforms.common import Owners, Person, number, plain_name
 from .results_folder import STATE
 from .roster import match
 from .score_notebook import Result
@@ -33,12 +33,24 @@ class Grade:
     late: float = 0  # the share of the penalty that is taken
     comment: str = ""
     unlisted: list[str] = field(default_factory=list)  # items to mark that marks.csv has no row for
+    names: list[str] = field(default_factory=list)  # that marks.csv may use, their own first
 
-    @property
-    def names(self) -> list[str]:
-        """Those that a row of marks.csv may use, the most particular first."""
-        person = [self.person.label] if self.person else []
-        return [self.student, *person, *(self.submission.names if self.submission else [])]
+
+def _name(grades: list[Grade]) -> None:
+    """A name that two students share is neither's, unless it is that of their group's work."""
+    taken = Counter(plain_name(grade.student) for grade in grades)
+    for grade in grades:
+        if taken[plain_name(grade.student)] > 1 and grade.person and not grade.submission:
+            grade.student += f" ({grade.person.login})"
+    own = [{g.student, g.person.label if g.person else g.student} for g in grades]
+    users = Counter(name for names in own for name in set(map(plain_name, names)))
+    for grade, names in zip(grades, own, strict=True):
+        unshared = [name for name in names if users[plain_name(name)] == 1]
+        grade.names = [
+            grade.student,
+            *unshared,
+            *(grade.submission.names if grade.submission else []),
+        ]
 
 
 def _grades(
@@ -73,6 +85,7 @@ def final_grades(
     owners = match([submission.sender for submission in submissions], people)
     grades = list(_grades(submissions, owners, people))
     groups = list({id(g.group): g.group for g in grades if g.group}.values())
+    _name([*grades, *groups])
     names = [name for grade in grades for name in grade.names]
     entries, warnings = read_marks(out / "marks.csv", assignment, names)
 

@@ -1,7 +1,7 @@
 """marks.csv, format 1: the instructor's own marks. The grader makes it once, then only reads."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,7 +55,7 @@ def _fields(sheet: Sheet, cells: list[str]) -> dict[str, str]:
 
 
 def read_marks(
-    path: Path, assignment: Assignment, students: Iterable[str]
+    path: Path, assignment: Assignment, students: Sequence[str]
 ) -> tuple[dict[tuple[str, str], Entry], list[str]]:
     """The entries by student and item, and a warning for each that matches no student or item."""
     if not path.exists():
@@ -70,7 +70,7 @@ def read_marks(
             )
     ids = {item.id.casefold(): (item.id, item.points) for item in assignment.items}
     ids |= {"total": ("total", assignment.points), "late": ("late", 1)}
-    names = {plain_name(student): student for student in students}
+    names = {plain_name(student): student for student in reversed(students)}
     entries: dict[tuple[str, str], Entry] = {}
     warnings = []
 

@@ -7,7 +7,7 @@ from ..errors import InputError
 from ..fitting.cells import tidy
 from .personal import plain_login
 from .platforms import canvas, moodle
-from .platforms.common import Owners, Person, Sender, plain_name
+from .platforms.common import Owners, Person, Sender, plain_id, plain_name
 from .sheets import lowered, read_sheet
 
 OWNERS = {"canvas": canvas.owners, "moodle": moodle.owners}
@@ -22,11 +22,12 @@ def read_roster(path: Path) -> list[Person]:
     first: dict[str, Person] = {}
     for number, cells in sheet.rows:
         row = dict(zip(lowered(sheet.header), map(tidy, cells), strict=False))
-        person = Person(row.get("student") or row["login"], row["login"], row.get("id", ""))
+        id = plain_id(row.get("id", ""))
+        person = Person(row.get("student") or row["login"], row["login"], id)
         if not person.name:
             sheet.problems.append((number, "it has neither a student nor a login."))
-        elif person.platform_id and first.setdefault(person.platform_id, person) != person:
-            sheet.problems.append((number, f"its id is also that of {first[row['id']].name}."))
+        elif id and first.setdefault(id, person) != person:
+            sheet.problems.append((number, f"its id is also that of {first[id].name}."))
         people.append(person)
     sheet.check_widths()
     sheet.refuse_problems()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ..practice.diagnosis.attempt import Attempt
 from ..practice.judge import judge
+from ..practice.running.chance import seeded
 from ..practice.running.key import Key
 from ..practice.running.observe import Record
 from .assignment import Item
@@ -59,7 +60,7 @@ def _doubt(key: Key, record: Record, lacks: list[str]) -> str:
         return "It is right, but it changes an argument, which the statement may forbid."
     near = 2 * len(failed) <= len(record.outcomes) and all(o.kind == "value" for o in failed)
     fair = not record.borrowed and not any(map(key.meddles, record.outcomes))
-    if key.admits_chance and key.varies(record) and near and fair:
+    if key.varies(record) and (failed or key.admits_chance) and near and fair:
         return "It draws random numbers, and is right on most calls but not on all."
     return ""
 
@@ -81,7 +82,7 @@ def mark_of(item: Item, key: Key, run: Run) -> Mark:
     if not run.finished:
         return Mark(None, "The notebook did not reach its end within the limits.")
     lacks = run.lacks.get(item.id, [])
-    with judging:
+    with judging, seeded(0):
         if item.id in run.records:
             last = _of_record(item, key, run.records[item.id], lacks)
         elif lacks:

@@ -139,3 +139,15 @@ def test_a_folder_from_the_first_release_regrades(course, tmp_path, formats, row
     assert [row[3] for row in new] == [row[3] for row in old] == ["why", "0.5", "1"]
     assert [row[1] for row in new[1:]] == ["0.5", "3"] and (out / "marks.csv").read_bytes() == marks
     assert not list(out.rglob("*edited*"))
+
+
+def test_a_mark_under_a_shared_name_goes_to_neither(regrade, tmp_path, rows):
+    people = "student,login\nAn Li,a\nAn Li,b\nBo Wu,c\nBo Wu,d\nCy Ho,e\n"
+    (tmp_path / "roster.csv").write_text(people)
+    add_marks(
+        tmp_path / "out", "An Li,total,1", "Bo Wu,total,2", "Bo Wu (d),total,3", "Cy Ho,total,4"
+    )
+    said, _ = regrade("a", "b", "e", options=["--roster", tmp_path / "roster.csv"])
+    totals = {row[0]: row[1] for row in rows(tmp_path / "out" / "grades.csv")[1:]}
+    assert totals == {"a": "", "b": "", "Bo Wu (c)": "", "Bo Wu (d)": "3", "e": "4"}
+    assert said.count("was not used") == 2

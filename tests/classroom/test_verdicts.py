@@ -104,6 +104,10 @@ CASES = {
     "random and once unlucky": (
         "resampled", None, "resampled = lambda x: np.random.choice(x, 99).mean() + (len(x) == 70)",
     ),
+    "random and near the tolerance": (
+        "rmse", None, "calls = iter(range(999))",
+        RMSE + " * (1 + np.random.rand() * (1e-3 if next(calls) == 2 else 1e-9))",
+    ),
     "state between calls": (
         "rmse", 0, "def rmse(y, p, seen=[]):\n    seen.extend((y - p) ** 2)\n"
         "    return np.mean(seen) ** 0.5",

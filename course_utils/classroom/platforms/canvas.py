@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...errors import InputError
 from ..sheets import Sheet, lowered
-from .common import GradeColumn, Owners, Person, Sender, words
+from .common import GradeColumn, Owners, Person, Sender, plain_id, words
 
 REST = r"_(?:\d+_[^/]+|text\.html|link\.html)"  # an upload has its own number and name
 ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{{5}})(?P<rest>{REST})")
@@ -63,6 +63,7 @@ def grade_column(sheet: Sheet, asked: str | None, titles: list[str]) -> GradeCol
     id, column = header.index("id"), found[0]
     people, kept, most = {}, [], ""
     for number, cells in sheet.rows:
+        cells[id] = plain_id(cells[id])
         row = [cell.strip() for cell in cells]
         excused = row[column].upper() == "EX"
         if row[id].isdigit():

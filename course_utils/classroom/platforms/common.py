@@ -56,6 +56,11 @@ def number(cell: str) -> float | None:
     return float(text) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text) else None
 
 
+def plain_id(cell: str) -> str:
+    """pandas saves a column of whole numbers as 12.0 if it has a gap."""
+    return cell.strip().removesuffix(".0")
+
+
 def plain_name(student: str) -> str:
     """macOS spells accents apart, and a spreadsheet may keep the apostrophe that marks text."""
     return tidy(student).lstrip("'").casefold()

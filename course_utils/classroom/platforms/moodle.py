@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...errors import InputError
+from ...fitting.cells import tidy
 from ..sheets import Sheet, lowered
 from .common import GradeColumn, Owners, Person, Sender, number, words
 
@@ -11,7 +12,7 @@ from .common import GradeColumn, Owners, Person, Sender, number, words
 FILE = re.compile(r"(?P<name>[^/]*?)(_(?P<id>\d+))?_assignsubmission_(file|onlinetext)[_/].*")
 PARTICIPANT = re.compile(r"(\D+)(\d+)\s*")
 TIME = re.compile(r" - .*\d")  # in a status: how late it is, or the end of an extension
-LATE = re.compile(r" - .*\d.* late\b")
+LATE = re.compile(r"\d.* late\b")
 DRAFT = re.compile(r"Draft \(not submitted\)|Reopened( - |$)")
 GRADEBOOK = "a Moodle worksheet, which starts with Participant numbers"
 
@@ -56,7 +57,7 @@ def grade_column(sheet: Sheet, asked: str | None) -> GradeColumn:
     header, rows = lowered(sheet.header), {}
     for position, cells in sheet.rows:
         if PARTICIPANT.fullmatch(cells[0]):
-            rows[position] = [cell.strip() for cell in cells]
+            rows[position] = list(map(tidy, cells))
         elif any(map(str.strip, cells[1:])):
             sheet.problems.append((position, f"{cells[0]!r} is not a participant's number."))
     columns = list(zip(*rows.values(), strict=False))

@@ -105,16 +105,17 @@ class Key:
     def failures(self, outcomes: Sequence[Outcome]) -> list[int]:
         return [i for i, outcome in enumerate(outcomes) if not self.right(i, outcome)]
 
-    def varies(self, record: Record) -> bool:
+    def varies(self, record: Record, tolerance: float = 0) -> bool:
         """Whether the first call, made again, gave another result."""
         first, again = record.outcomes[0], record.again
         if first.kind != "value" or again is None or again.kind in ("slow", "crash", "flood"):
             return False
-        return again.kind != "value" or not self.close(again.value, first.value)
+        return again.kind != "value" or not close(again.value, first.value, tolerance)
 
     def unsteady(self, record: Record) -> bool:
         """Two results for one call are no fault where both are right."""
-        return self.varies(record) and not (record.again and self.right(0, record.again))
+        differ = self.varies(record, self.exercise.tolerance)
+        return differ and not (record.again and self.right(0, record.again))
 
     @property
     def admits_chance(self) -> bool:
