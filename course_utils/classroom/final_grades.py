@@ -21,7 +21,7 @@ Entries = dict[tuple[str, str], Entry]
 Score = Callable[[Sequence[tuple[Submission, list[str]]]], list[Result]]  # given their logins
 
 
-@dataclass
+@dataclass(eq=False)
 class Grade:
     student: str
     person: Person | None = None
@@ -36,8 +36,9 @@ class Grade:
     names: list[str] = field(default_factory=list)  # that marks.csv may use, their own first
 
 
-def _name(grades: list[Grade]) -> None:
+def _name(students: list[Grade], groups: list[Grade]) -> None:
     """A name that two students share is neither's, unless it is that of their group's work."""
+    grades = [*students, *groups]
     taken = Counter(plain_name(grade.student) for grade in grades)
     for grade in grades:
         if taken[plain_name(grade.student)] > 1 and grade.person and not grade.submission:
@@ -46,11 +47,9 @@ def _name(grades: list[Grade]) -> None:
     users = Counter(name for names in own for name in set(map(plain_name, names)))
     for grade, names in zip(grades, own, strict=True):
         unshared = [name for name in names if users[plain_name(name)] == 1]
-        grade.names = [
-            grade.student,
-            *unshared,
-            *(grade.submission.names if grade.submission else []),
-        ]
+        work = grade.submission
+        group = [work.sender.name] if work and (grade.group or grade in groups) else []
+        grade.names = [grade.student, *unshared, *(work.names if work else []), *group]
 
 
 def _grades(
@@ -70,7 +69,7 @@ def _grades(
     doubts = list(dict.fromkeys(owner.of_the_rest for owner in owners if owner.of_the_rest))
     for person in dict.fromkeys(people):
         if person not in handed_in:
-            notes = ["No file bears their number.", *doubts] if doubts else ["No submission."]
+            notes = ["No file bears their number.", *doubts] if doubts else [person.absent]
             yield Grade(person.label, person, notes=notes)
 
 
@@ -84,8 +83,8 @@ def final_grades(
     """Every student's grade, and warnings about the download and the marks file."""
     owners = match([submission.sender for submission in submissions], people)
     grades = list(_grades(submissions, owners, people))
-    groups = list({id(g.group): g.group for g in grades if g.group}.values())
-    _name([*grades, *groups])
+    groups = list(dict.fromkeys(grade.group for grade in grades if grade.group))
+    _name(grades, groups)
     names = [name for grade in grades for name in grade.names]
     entries, warnings = read_marks(out / "marks.csv", assignment, names)
 
@@ -169,9 +168,9 @@ def _settle(grade: Grade, assignment: Assignment, entries: Entries, late: bool |
     if "total" in own:
         grade.total = own["total"]
         return
-    holds = [grade.person.held] if grade.person and grade.person.held else []
+    holds = [grade.person.held] if grade.submission and grade.person and grade.person.held else []
     if late is None and grade.submission and assignment.late_penalty and "late" not in own:
-        holds.append("Its status is not in English, and may say that it is late. Add a `late` row.")
+        holds.append("Its status in Moodle does not tell us if it is late. Add a `late` row.")
     grade.notes += holds
     if waiting := [id for id in items if id in marks and marks[id].points is None]:
         grade.notes.append(f"To mark: {', '.join(waiting)}.")

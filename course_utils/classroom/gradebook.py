@@ -6,7 +6,7 @@ from pathlib import Path
 from ..errors import InputError
 from .assignment import Assignment
 from .platforms import canvas, moodle
-from .platforms.common import Person, number
+from .platforms.common import number
 from .sheets import read_sheet
 
 
@@ -34,12 +34,12 @@ class Gradebook:
             )
         self._scale = out_of / assignment.points if assignment.points else 1
 
-    def upload(self, totals: Mapping[Person, float]) -> bytes:
-        """A student with no total is left out, as even their old grade could undo a newer one."""
+    def upload(self, totals: Mapping[str, float]) -> bytes:
+        """`totals` go by id. Others are left out, as even an old grade could undo a newer one."""
         found, rows = self._found, [self._sheet.header]
         for position, cells in self._sheet.rows:
-            if (person := found.people.get(position)) and person in totals:
-                grade = f"{totals[person] * self._scale:.2f}"
+            if (person := found.people.get(position)) and person.platform_id in totals:
+                grade = f"{totals[person.platform_id] * self._scale:.2f}"
                 grade = grade.replace(".", ",") if "," in found.maximum else grade
                 rows.append([*cells[: found.position], grade, *cells[found.position + 1 :]])
             elif position in found.kept:

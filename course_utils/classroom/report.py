@@ -106,13 +106,11 @@ def _feedback(template: str, assignment: Assignment, grade: Grade) -> str:
 
 def _as_notebook(html: str) -> str:
     """On one line, so that Markdown takes it all as HTML, and a student's text stays text."""
-    source = html.replace(">\n", ">").replace(":\n", ": ").replace("\r", "").replace("\n", "<br>")
-    cell = {
-        "cell_type": "markdown",
-        "id": "feedback",
-        "metadata": {},
-        "source": f"<div>{source}</div>",
-    }
+    source = re.sub(r"(?<=>)\n|\r", "", html)
+    for plain, safe in {"\n": "<br>", "  ": "&nbsp; ", "$": "&#36;", "\\": "&#92;"}.items():
+        source = source.replace(plain, safe)
+    source = f'<div class="tex2jax_ignore mathjax_ignore">{source}</div>'
+    cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}, "source": source}
     about = {"nbformat": 4, "nbformat_minor": 5, "metadata": notebook_files.KERNEL}
     return json.dumps({"cells": [cell], **about})
 
@@ -152,7 +150,7 @@ def write_results(
         if is_among(out / name, inputs):
             name = "gradebook (to upload).csv"
             remarks.append(f"Your download is left as it is. Upload {out / name}")
-        totals = {g.person: g.total for g in grades if g.person and g.total is not None}
+        totals = {g.person.platform_id: g.total for g in grades if g.person and g.total is not None}
         contents[name] = gradebook.upload(totals)
     rows = (
         Entry((g.group or g).student, id, version=g.result.version)

@@ -24,7 +24,7 @@ def read_roster(path: Path) -> list[Person]:
         row = dict(zip(lowered(sheet.header), map(tidy, cells), strict=False))
         id = plain_id(row.get("id", ""))
         person = Person(row.get("student") or row["login"], row["login"], id)
-        if not person.name:
+        if not person.name and not id:
             sheet.problems.append((number, "it has neither a student nor a login."))
         elif id and first.setdefault(id, person) != person:
             sheet.problems.append((number, f"its id is also that of {first[id].name}."))
@@ -32,6 +32,14 @@ def read_roster(path: Path) -> list[Person]:
     sheet.check_widths()
     sheet.refuse_problems()
     return people
+
+
+def with_logins(people: Sequence[Person], roster: Sequence[Person]) -> list[Person]:
+    """A gradebook's people, with the logins that the roster gives for their ids or names."""
+    senders = [Sender(f"#{p.platform_id}" if p.platform_id else p.name) for p in roster]
+    found = zip(match(senders, people), roster, strict=True)
+    logins = {person: row.login for owners, row in found for person in owners.people if row.login}
+    return [person._replace(login=logins.get(person, person.login)) for person in people]
 
 
 def match(senders: Sequence[Sender], people: Sequence[Person]) -> list[Owners]:

@@ -32,9 +32,11 @@ def _fingerprint(scorer: Scorer, walls: Walls) -> str:
     installed = sorted(path.name for folder in folders for path in folder.glob("[!_]*"))
     keys = (scorer.keys.get(id) or assignment.key(id, "anyone") for id in assignment.exercises)
     calls = [(key.inputs, key.expected) for key in keys]  # which may come from any file
-    digest = hashlib.sha256(repr([walls, installed]).encode() + pickle.dumps(calls))
+    worth = [(item.id, item.points, item.partial) for item in scorer.items]
+    terms = [walls, installed, worth, assignment.name, assignment.limits]
+    digest = hashlib.sha256(repr(terms).encode() + pickle.dumps(calls))
     code = sorted([*shipped.PACKAGE.rglob("*.py"), *shipped.DATA.glob("*.csv")])
-    for path in [assignment.path, *filter(None, [assignment.own]), *code]:
+    for path in [*filter(None, [assignment.own]), *code]:
         digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -1,5 +1,6 @@
 """The automatic points of one notebook. Expected values and all judging stay in this process."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,7 +10,7 @@ from ..notebook_files import code_cells
 from .assignment import Assignment, Item
 from .handout import handout
 from .personal import plain_login
-from .sandbox.runner import Request, Runner
+from .sandbox.runner import Request, Run, Runner
 from .verdict import Mark, blank, judging, mark_of
 from .written import Layout
 
@@ -74,7 +75,19 @@ class Scorer:
                 mended = retry([item], mended=steps)[item.id]
                 if mended.rank >= marks[item.id].rank:
                     marks[item.id] = replace(mended, put_right=list(steps))
+        for item in failed:
+            if marks[item.id].mistake in ("not attempted", "not defined"):
+                marks[item.id] = self._broken_cell(item.id, cells, run) or marks[item.id]
         return Result({item.id: marks[item.id] for item in self.items}, run.notes)
+
+    def _broken_cell(self, id: str, cells: list[str], run: Run) -> Mark | None:
+        """An answer that was written, and did not run, is not one that was left blank."""
+        for number, problem in sorted(run.problems.items()):
+            own = cells[number - 1].replace(self.assignment.exercises[id].starter, "")
+            if re.search(rf"(?m)^[ \t]*(def +{id}\b|{id} *=)", own):
+                message = f"Code cell {number}, which was to give `{id}`, {problem}."
+                return Mark(0, message, "cell does not run")
+        return None
 
     def add_written(self, result: Result, notebook: NotebookNode) -> None:
         found = self.layout.read(notebook)
@@ -85,7 +98,7 @@ class Scorer:
 
 def _login_problem(known: Sequence[str], typed: str) -> str | None:
     if not (logins := list(filter(None, map(plain_login, known)))):
-        return "No login is known for this student: give a roster or a gradebook that has it."
+        return "No login is known for this student: give a --roster that has it."
     if plain_login(typed) not in logins:
         return f"The notebook's LOGIN is not this student's, {' or '.join(logins)}."
     return None

@@ -66,6 +66,14 @@ def _split(text: str, separator: str, problems: list[tuple[int, str]]) -> Iterat
                 yield Row(number, cells)
 
 
+def _rows(text: str, separator: str, problems: list[tuple[int, str]]) -> list[Row]:
+    usual = csv.field_size_limit(MAX_BYTES)  # a worksheet holds each student's whole online text
+    try:
+        return list(_split(text, separator, problems))
+    finally:
+        csv.field_size_limit(usual)
+
+
 def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool]) -> Sheet | None:
     """`is_header` is given a row and the next one. The separator is the one that makes it so."""
     if path.stat().st_size > MAX_BYTES:
@@ -80,20 +88,17 @@ def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool]) ->
     found = []
     for separator in ",;\t|" if text or not data else ",":
         problems: list[tuple[int, str]] = []
-        rows = (
-            list(_split(text, separator, problems)) if text or not data else read_cells(path).rows
-        )
+        rows = _rows(text, separator, problems) if text or not data else read_cells(path).rows
         pairs = enumerate(zip(rows, [*rows[1:], Row(0, [""])], strict=False))
         top = next((i for i, (row, below) in pairs if is_header(row.cells, below.cells)), None)
         if top is not None:
-            start, header = rows[top]
+            header = rows[top].cells
             body = [
                 Row(n, cells + [""] * (len(header) - len(cells))) for n, cells in rows[top + 1 :]
             ]
             newline = "\r\n" if "\r\n" in text else "\n"
             encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
-            below = [problem for problem in problems if problem[0] > start]
             found.append(
-                Sheet(path.name, rows[:top], header, body, separator, newline, encoding, below)
+                Sheet(path.name, rows[:top], header, body, separator, newline, encoding, problems)
             )
     return max(found, key=lambda sheet: len(sheet.header), default=None)

@@ -137,11 +137,12 @@ class Layout:
                     parts[question].append([*lines, *_outputs(cell)] if question else lines)
         answers = {id: _joined(found) for id, found in parts.items()}
         elsewhere, doubts = answers.pop(""), {}
+        spilt = any(sum(bool(_joined([part])) for part in found) > 1 for found in parts.values())
         for id, text in answers.items():
             if id in crossed:
                 doubts[id] = "Some text is under one question and labelled for another."
             elif id not in seen:
                 doubts[id] = "The question is not in the notebook, so its answer may be anywhere."
-            elif elsewhere and not text:
+            elif not text and (elsewhere or spilt):
                 doubts[id] = "Nothing is under the question, but there is text elsewhere."
         return Written(answers, doubts, elsewhere)

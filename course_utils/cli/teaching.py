@@ -74,7 +74,7 @@ def grade(
         Path | None, Option(help="The CSV downloaded from Canvas or Moodle.")
     ] = None,
     roster: Annotated[
-        Path | None, Option(help="A table of logins, if there is no gradebook.")
+        Path | None, Option(help="A table of logins, if no gradebook has them.")
     ] = None,
     column: Annotated[
         str | None,
@@ -97,18 +97,17 @@ def grade(
     from ..classroom.gradebook import Gradebook
     from ..classroom.report import write_results
     from ..classroom.results_folder import STATE, held
-    from ..classroom.roster import read_roster
+    from ..classroom.roster import read_roster, with_logins
     from ..classroom.sandbox.confine import FULL, NO_WALLS
     from ..classroom.score_class import score_class
     from ..classroom.submissions import collect
 
     assignment = load_assignment(file)
-    if gradebook and roster:
-        raise InputError("Give --gradebook or --roster, and not both.")
     if out.resolve().is_relative_to(submissions.resolve()):
         raise InputError("--out must not be inside the folder of submissions.")
     book = Gradebook(gradebook, assignment, column, rescale) if gradebook else None
-    people = book.people if book else read_roster(roster) if roster else []
+    listed = read_roster(roster) if roster else []
+    people = with_logins(book.people, listed) if book else listed
     found = collect(submissions)
     inputs = [path for path in (file, submissions, gradebook, roster) if path]
     columns = *Progress.get_default_columns(), MofNCompleteColumn()

@@ -59,3 +59,30 @@ def test_every_bad_row_is_reported_at_once(read):
 def test_an_open_quotation_mark_swallows_no_row(read, last):
     with pytest.raises(InputError, match="row 3: .*quotation mark"):
         read(f'a,why,1,"Good,\n{last}\n')
+
+
+def test_a_sorted_file_loses_no_row(read):
+    text = "marks format,1,,,\na,why,1,,\nstudent,item,points,comment,version\nb,why,0,,\n"
+    assert read(text, "") == [(1, "", ""), (0, "", "")]
+
+
+def test_names_are_found_as_people_type_them(tmp_path, assignment):
+    rows = ["student,item,points", "Doe, Jo_3,total,4", "reana_1,Linear cost,2", "lab 1 1,why,1"]
+    (tmp_path / "marks.csv").write_text("\n".join(rows))
+    students = ["Doe, Jo_3", "réana_1", "Lab 1.1", "Lab 1-1"]
+    entries, [warning] = read_marks(tmp_path / "marks.csv", assignment, students)
+    assert list(entries) == [("Doe, Jo_3", "total"), ("réana_1", "linear_cost")]
+    assert "no student 'lab 1 1'" in warning
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("a,linear_cots,1,,", "Is it 'linear_cost'"), ("a,why,,,v0123abcd,1,Good", "third column")],
+)
+def test_a_mark_that_would_be_lost_stops_the_run(read, row, message):
+    with pytest.raises(InputError, match=message):
+        read(row)
+
+
+def test_a_comment_wrapped_onto_another_line_is_pointed_out(read):
+    assert "row 4 was not used" in read("a,why,1,Good but\nrather short\n")[-1]

@@ -151,3 +151,12 @@ def test_a_mark_under_a_shared_name_goes_to_neither(regrade, tmp_path, rows):
     totals = {row[0]: row[1] for row in rows(tmp_path / "out" / "grades.csv")[1:]}
     assert totals == {"a": "", "b": "", "Bo Wu (c)": "", "Bo Wu (d)": "3", "e": "4"}
     assert said.count("was not used") == 2
+
+
+def test_a_roster_gives_the_logins_that_a_gradebook_lacks(regrade, tmp_path, answered, rows):
+    (tmp_path / "book.csv").write_text(BOOK)
+    (tmp_path / "roster.csv").write_text("id,login\n1,other\n")
+    (tmp_path / "in" / "a_1_5_hw.ipynb").write_text(answered("other"), encoding="utf-8")
+    add_marks(tmp_path / "out", "a_1,why,1")
+    regrade(options=["--gradebook", tmp_path / "book.csv", "--roster", tmp_path / "roster.csv"])
+    assert rows(tmp_path / "out" / "gradebook.csv")[1:] == [["A", "1", "a", "S", "10.00"]]

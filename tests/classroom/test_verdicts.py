@@ -5,10 +5,12 @@ import runpy
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+from course_utils import check
 from course_utils.classroom.assignment import Item, load_assignment
 from course_utils.classroom.sandbox.runner import Runner
 from course_utils.classroom.score_notebook import Scorer
 from course_utils.exercises import bank
+from course_utils.practice import exercise, samples
 from course_utils.practice.running.key import Key
 from course_utils.practice.running.observe import observe
 
@@ -159,6 +161,20 @@ def test_the_students_own_attempt_is_the_one_explained(marks):
     assert marks(f"{TIDY}t")["tidy"].mistake == "wrong columns"
 
 
+def test_an_answer_that_did_not_run_is_not_called_blank(marks):
+    assert marks("miss = ...", "open('mine.txt')")["miss"].mistake == "not attempted"
+    assert "Code cell 2" in marks("miss = ...", "miss = np.loadtxt('mine.txt')")["miss"].message
+
+
+def a_third(t, X, y):
+    return 1 / 3
+
+
+def test_a_result_that_is_only_rounding_noise_is_not_called_truncated():
+    small = exercise(title="", statement="", probes=samples.linear_probes)(a_third)
+    assert check(small, lambda t, X, y: 1e-17).mistake != "truncated to integers"
+
+
 def test_a_modules_name_carries_nothing_out(marks):
     mark = marks("def rmse(y, p):\n    __import__(f'leak{abs(int(y[0]))}')")["rmse"]
     assert mark.points is None and "leak" not in mark.message
@@ -181,7 +197,7 @@ def test_a_call_has_the_stated_time(tmp_path, walls, seconds, points):
 
 
 def graders_key(id):
-    return Key(exercise := bank.exercises()[id], Item(id, 1, exercise=exercise).seed)
+    return Key(bank.exercises()[id], Item(id, 1).seed)
 
 
 def test_no_listed_mistake_passes_on_the_graders_probes():

@@ -45,7 +45,7 @@ def test_the_handout_holds_no_answer():
     ],
 )
 def test_all_that_stands_under_a_question_is_its_answer(changes, answer):
-    assert read(changes) == ({"why": answer, "how": ""}, {}, "")
+    assert read(changes | {"how": [text("Fast.")]}) == ({"why": answer, "how": "Fast."}, {}, "")
 
 
 def test_text_under_no_question_is_kept_and_pointed_to():
@@ -60,3 +60,8 @@ def test_text_that_could_be_either_questions_goes_to_both():
 
 def test_a_deleted_question_is_said_to_be_missing():
     assert "not in the notebook" in read({"how?": [], "how": [text("Fast.")]}).doubts["how"]
+
+
+def test_a_blank_is_in_doubt_where_another_answer_has_cells_to_spare():
+    assert list(read({"how": [text("Fast."), text("And one.")]}).doubts) == ["why"]
+    assert not read({"how": [text(GIVEN["how"]), text("Fast.")]}).doubts

@@ -12,6 +12,7 @@ ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{{5}})(?P<rest>
 FILE = re.compile(rf"(?P<name>[^/]*?)(?P<late>_LATE|_late)?_(?P<id>\d+)(?P<rest>{REST})")
 ASSIGNMENT = re.compile(r"(.*) \(\d+\)")  # the heading of its column: title (id)
 GRADEBOOK = "a Canvas gradebook, which starts Student,ID"
+EXCUSED = "Excused in Canvas."
 HIDDEN = (
     "Canvas hides whose this is, as grading is anonymous. Enter its total in SpeedGrader, or turn "
     "anonymous grading off and download again."
@@ -41,6 +42,10 @@ def owners(sent: Sender, numbered: Person | None, people: Sequence[Person]) -> O
         return Owners()
     theirs, filed = (sorted("".join(words(name))) for name in (numbered.name, sent.name))
     is_group = theirs != filed and numbered.name != numbered.login
+    # The group team_2 with member 3 reads just as the group team with member 2.
+    other = re.search(rf"_{sent.platform_id}_(?:LATE_)?(\d+)_\d+_", sent.reply_as)
+    if is_group and other and any(person.platform_id == other[1] for person in people):
+        return Owners((), f"Its name fits the IDs {sent.platform_id} and {other[1]}. Rename it.")
     return Owners([numbered], of_the_rest=GROUP if is_group else "")
 
 
@@ -68,9 +73,8 @@ def grade_column(sheet: Sheet, asked: str | None, titles: list[str]) -> GradeCol
         excused = row[column].upper() == "EX"
         if row[id].isdigit():
             login = dict(zip(header, row, strict=False)).get("sis login id", "")
-            held, grade = ("Excused in Canvas.", "") if excused else ("", row[column])
-            name = ", ".join(filter(None, row[:id]))
-            people[number] = Person(name, login, row[id], False, held, grade)
+            person = Person(", ".join(filter(None, row[:id])), login, row[id], grade=row[column])
+            people[number] = person._replace(held=EXCUSED, absent=EXCUSED) if excused else person
         elif row[0].casefold() == "points possible":
             most = row[column]
         elif row[0] and any(row[1:]):

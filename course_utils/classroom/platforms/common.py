@@ -25,8 +25,9 @@ class Person(NamedTuple):
     name: str
     login: str = ""
     platform_id: str = ""
-    late: bool | None = False  # None where the gradebook may say so, in words that we cannot read
+    late: bool | None = False  # None where the gradebook leaves it in doubt
     held: str = ""  # why they get no total unless the instructor types one
+    absent: str = "No submission."  # what to say if no file is theirs
     grade: str = ""  # that the gradebook has now
     known_as: tuple[str, ...] = ()  # what else their work may be filed under, such as a group
 

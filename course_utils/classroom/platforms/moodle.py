@@ -14,6 +14,7 @@ PARTICIPANT = re.compile(r"(\D+)(\d+)\s*")
 TIME = re.compile(r" - .*\d")  # in a status: how late it is, or the end of an extension
 LATE = re.compile(r"\d.* late\b")
 DRAFT = re.compile(r"Draft \(not submitted\)|Reopened( - |$)")
+MISSING = "Moodle has a submission, but the download has no file of theirs."
 GRADEBOOK = "a Moodle worksheet, which starts with Participant numbers"
 
 
@@ -30,10 +31,15 @@ def _spelling(name: str) -> set[str]:
     return {word for word in words(name) if word.isascii() and len(word) > 1}
 
 
+def _as_filed(name: str) -> str:
+    """A name as Moodle cleans it for a folder. Group 1.1 and Group 11 stay apart."""
+    return tidy(re.sub(r"&?(amp|lt|gt);|[&<>\"`|':\\/]", "", name).replace("_", " "))
+
+
 def owners(sent: Sender, numbered: Person | None, people: Sequence[Person]) -> Owners:
     """A group's number may equal a participant's, so the name has to agree too."""
-    filed = "".join(words(sent.name))
-    if numbered and "".join(words(numbered.name)) == filed:
+    filed = _as_filed(sent.name)
+    if numbered and _as_filed(numbered.name) == filed:
         return Owners([numbered])
     if members := [person for person in people if filed in person.known_as[1:]]:
         return Owners(members, f"Handed in by {sent.name}.", group=True)
@@ -61,8 +67,14 @@ def grade_column(sheet: Sheet, asked: str | None) -> GradeColumn:
         elif any(map(str.strip, cells[1:])):
             sheet.problems.append((position, f"{cells[0]!r} is not a participant's number."))
     columns = list(zip(*rows.values(), strict=False))
-    # The maximum is the last column that holds one number throughout, and follows the grade.
-    fixed = [j for j, cells in enumerate(columns) if len(set(cells)) == 1 and number(cells[0])]
+    # The maximum holds one number throughout, and follows the grades, which are numbers or empty.
+    fixed = [
+        j
+        for j, cells in enumerate(columns[1:], 1)
+        if len(set(cells)) == 1 and number(cells[0])
+        if all(cell in ("", "-") or number(cell) is not None for cell in columns[j - 1])
+        if set(columns[j - 1]) != {"-"} or header[j] == "maximum grade"
+    ]
     most = max(fixed, default=0)
     if most <= 2 or (asked and asked not in sheet.header):
         raise InputError(f"{sheet.name}: cannot find the columns for a grade and its maximum.")
@@ -77,13 +89,13 @@ def grade_column(sheet: Sheet, asked: str | None) -> GradeColumn:
             row[header.index("status")] if "status" in header else " ".join(row[j] for j in others)
         )
         late: bool | None = bool(LATE.search(status))
-        if header[0] != "identifier" and TIME.search(status) and not late:
+        unread = header[0] != "identifier" and TIME.search(status)
+        if (unread or status.startswith("No submission")) and not late:
             late = None
         held = "Moodle has this as a draft, which was not submitted." if DRAFT.match(status) else ""
         # The word stands for a hidden name. Among the other cells is the group, if there is one.
-        known_as = tuple(
-            "".join(words(cell)) for cell in [word, *(row[j] for j in others if row[j])]
-        )
+        known_as = tuple(map(_as_filed, [word, *(row[j] for j in others if row[j])]))
+        absent = MISSING if status.startswith("Submitted") else "No submission."
         name, login = word.strip() if blind else row[1], "" if email is None else row[email]
-        people[position] = Person(name, login, id, late, held, row[grade], known_as)
+        people[position] = Person(name, login, id, late, held, absent, row[grade], known_as)
     return GradeColumn(people, grade, columns[most][0], range(len(header)))

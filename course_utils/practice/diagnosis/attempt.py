@@ -69,7 +69,10 @@ class Attempt:
             exact = self.exercise.exact_shape
             return value if exact or isinstance(value, tuple) else value.squeeze()
 
-        zeros = all(isinstance(c.got, np.ndarray) and not c.got.any() for c in self.cases)
+        noise = 1e-12  # a true 0 comes out as rounding noise
+        zeros = all(
+            isinstance(c.got, np.ndarray) and (abs(c.got) < noise).all() for c in self.cases
+        )
         return [c._replace(got=flat(c.got), want=flat(c.want)) for c in self.cases if not zeros]
 
     def holds(self, test: Callable[[Case], Any]) -> bool:

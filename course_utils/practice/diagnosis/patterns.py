@@ -92,7 +92,7 @@ def partly_right(attempt: Attempt) -> Findings:
     has_table = any(len(shape) == 2 and min(shape) > 2 for shape in shapes)
     for id, gap, advice in COLUMN_GAPS if same_shape and has_table else ():
         if holds(lambda c: c.want.ndim < 2 or _same_down_each_column(gap(c.got, c.want))):
-            message = f"Each column of your result is off by its own fixed {advice}."
+            message = f"Where a column of your result is wrong, it is off by one fixed {advice}."
             yield Finding(id, message, SYMPTOM)
     if attempt.exercise.exact_shape and holds(lambda c: near(c.got, c.want)):
         got, want = map(shape_of, attempt.cases[0][1:3])

@@ -150,7 +150,7 @@ def test_a_translated_moodle_worksheet_is_filled_in_its_own_style(tmp_path, assi
     jane, _ = book.people
     assert jane[:3] == ("Jane Doe", "jdoe@example.edu", "51")
     filled = MOODLE.replace("Abgegeben,,", 'Abgegeben,"75,00",').splitlines(True)[:2]
-    assert book.upload({jane: 7.5}) == "".join(filled).encode()
+    assert book.upload({"51": 7.5}) == "".join(filled).encode()
 
 
 def test_all_bad_rows_of_a_roster_or_gradebook_are_reported(tmp_path, assignment):

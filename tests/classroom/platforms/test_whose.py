@@ -1,5 +1,6 @@
 """Each grade reaches the students whose work it is, and nobody else."""
 
+import csv
 import zipfile
 
 import nbformat
@@ -33,7 +34,9 @@ def grade(course, tmp_path, rows):
         options = ["--gradebook", tmp_path / "book.csv", "--out", out, "--unconfined"]
         said, code = course("grade", tmp_path / "hw.toml", tmp_path / "in.zip", *options)
         assert code == 0, said
-        run.upload, run.replies = rows(out / "gradebook.csv"), zipfile.ZipFile(out / "feedback.zip")
+        run.uploaded_text = (out / "gradebook.csv").read_text(encoding="utf-8")
+        run.upload = list(csv.reader(run.uploaded_text[:10_000].splitlines()))
+        run.replies = zipfile.ZipFile(out / "feedback.zip")
         return {row[0]: (row[1], row[-1]) for row in rows(out / "grades.csv")[1:]}
 
     return run
@@ -130,3 +133,29 @@ def test_anonymous_canvas_work_goes_to_nobody(grade):
 def test_a_canvas_groups_other_members_are_not_called_absent(grade):
     grades = grade(CANVAS, {"redteam_22_5_a.ipynb": RIGHT})
     assert grades["redteam_22"][0] == "4" and "who else is in" in grades["Oak, Omar_23"][1]
+
+
+def test_moodle_groups_are_told_apart_as_moodle_names_them(grade):
+    groups = ["Lab 1.1", "Lab 11", "Ash & Bay", "Team C++", "Team C"]
+    people = [f"P{k},{ON_TIME},{group}" for k, group in enumerate(groups)]
+    work = folders(**{"Lab 11_70": RIGHT, "Ash amp; Bay_71": RIGHT, "Team C_72": WRONG})
+    grades = grade(worksheet("Full name,Status,Group", *people), work, "Lab 11,late,1")
+    assert uploaded(grade) == {"2": "2.00", "3": "4.00", "5": "0.00"}
+    assert "download has no file" in grades["P0_1"][1]
+
+
+def test_work_that_is_newer_than_the_worksheet_waits_to_know_if_it_is_late(grade):
+    book = worksheet("Full name,Status", "Ana,No submission - Assignment is overdue by: 2 days")
+    assert "`late` row" in grade(book, folders(Ana_1=RIGHT))["Ana_1"][1] and not uploaded(grade)
+
+
+@pytest.mark.parametrize("text", ["4711", "x" * 200_000], ids=["a number", "long"])
+def test_a_worksheets_online_text_is_only_text(grade, text):
+    book = f"ID,Name,Status,Note,Max,Wann,Text\nTeilnehmer/in1,Ana,Abgegeben,,4.00,-,{text}\n"
+    grade(book, folders(Ana_1=WRONG))
+    assert grade.replies.namelist() and f"0.00,4.00,-,{text}" in grade.uploaded_text
+
+
+def test_a_canvas_name_that_fits_two_students_goes_to_neither(grade):
+    assert "fits the IDs" in grade(CANVAS, {"team_22_23_5_a.ipynb": RIGHT})["team_22"][1]
+    assert [row[-1] for row in grade.upload[2:]] == ["EX"]
