@@ -29,6 +29,12 @@ SET_VARIABLES = {
     "MALLOC_ARENA_MAX": "1", "MPLBACKEND": "Agg", "MPL_IGNORE_SYSTEM_FONTS": "1",
     "PYTHONUTF8": "1", "PYTHONHASHSEED": "0", "JOBLIB_MULTIPROCESSING": "0",
 }  # fmt: skip
+# Slow to import. From the first notebook that names one, its parts are loaded once for all.
+HEAVY = {
+    "scipy": "special linalg optimize stats",
+    "sklearn": "metrics linear_model preprocessing model_selection pipeline ensemble",
+    "statsmodels": "api formula.api",
+}
 
 
 class NotConfined(InputError):
@@ -110,13 +116,15 @@ class Runner:
         return reply
 
     def _once(self, job: dict[str, Any], seconds: float) -> tuple[list[dict[str, Any]], str]:
+        code = "".join(source for _, source in job["cells"])
+        modules = [f"{top}.{part}" for top in HEAVY if top in code for part in HEAVY[top].split()]
         with tempfile.TemporaryDirectory(dir=self._home, ignore_cleanup_errors=True) as name:
             folder = Path(name)
             (folder / "scratch").mkdir()
             for empty in ("events", "pulse"):
                 (folder / empty).touch()
             (folder / "job.json").write_text(json.dumps(job), encoding="ascii")
-            end = self._ask(name, self.limits.cell_seconds, seconds)
+            end = self._ask(name, modules, self.limits.cell_seconds, seconds)
             events = list(_events(folder / "events"))
         if not events or "started" not in events[0]:
             raise NotConfined(events[0]["unconfined"] if events else "the process did not start")

@@ -1,7 +1,8 @@
 """A process that has the libraries loaded, and starts and times one child for each job.
 
 A forked child keeps all that its parent ever held. So this is a fresh process with a bare
-environment, which is told a folder's name and never reads a submission, a key or a result.
+environment, which is told a folder's name and which libraries to load. It never reads a
+submission, a key or a result.
 """
 
 import contextlib
@@ -52,6 +53,13 @@ def supervise(folder: Path, cell_seconds: float, total_seconds: float) -> str:
         child.join()
 
 
+def _load(modules: list[str]) -> None:
+    for name in (name for name in modules if name not in sys.modules):
+        with contextlib.suppress(Exception):  # the child meets the same fault, and reports it
+            importlib.import_module(name)
+        gc.freeze()
+
+
 def main() -> None:
     importlib.import_module("matplotlib.pyplot")
     # Or every child would load these for itself. Those left out need nbformat, which is slow.
@@ -64,7 +72,8 @@ def main() -> None:
     gc.freeze()  # or a child's first collection copies every page
     print("ready", flush=True)
     for line in sys.stdin:
-        folder, *seconds = json.loads(line)
+        folder, modules, *seconds = json.loads(line)
+        _load(modules)
         print(supervise(Path(folder), *seconds), flush=True)
 
 
