@@ -16,7 +16,7 @@ from ..practice.authoring.exercise import Exercise, File
 from ..practice.running.key import Key
 from ..practice.running.values import columns_of, form
 from .assignment import Assignment, Item
-from .written import CLOSING, PLACEHOLDER, QUESTION, marker
+from .written import CLOSING, PLACEHOLDER, QUESTION, RULES, marker
 
 SET_UP = """import numpy as np
 import pandas as pd
@@ -40,7 +40,7 @@ def heading(number: int, item: Item) -> NotebookNode:
 
 def opening(assignment: Assignment) -> list[NotebookNode]:
     rules = (
-        f"There are {assignment.points:g} points. Keep the names of the functions and variables, "
+        f"There are {assignment.points:g} points. {RULES}, "
         "since the grader finds your answers by name. It tries them on other inputs than the "
         "checks here do. Build each function yourself: unless its exercise says otherwise, one "
         "whose result comes from a library other than NumPy, or from the course's function of the "

@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 
 MAX_WRITTEN = 20_000  # characters of one answer
 QUESTION = "In your own words"
+RULES = "Keep the names of the functions and variables"  # in the opening cell
 CLOSING = "## Before you hand in"
 PLACEHOLDER = "Double-click this cell and write your answer here, below its first line."
 PICTURE = "[a picture: see the notebook]"
@@ -71,7 +72,6 @@ class Layout:
 
     def __init__(self, given: Sequence[str]) -> None:
         self.given = {text.strip() for text in given}
-        self.opening = _lines(given[0])[:1] if given else []
         self.headings: list[_Heading] = []
         for text, following in zip(given, [*given[1:], ""], strict=False):
             lines = _lines(text) or [""]
@@ -114,8 +114,8 @@ class Layout:
             code = cell.cell_type == "code"
             kept: dict[str, list[str]] = {}
             ours: Counter[str] = Counter()
-            # The rest of an exercise's statement is ours, whichever release worded it.
-            statement = _lines(cell.source)[:1] == self.opening
+            # The opening and an exercise's statement are ours, however they are worded now.
+            statement = RULES in cell.source
             theirs = cell.source.strip() not in self.given
             for number, line in enumerate(cell.source.strip().splitlines()):
                 if heading := self._heading(line, cell):

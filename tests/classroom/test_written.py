@@ -3,10 +3,10 @@ from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as text
 from nbformat.v4 import new_notebook, new_output, new_raw_cell
 
-from course_utils.classroom.written import CLOSING, PICTURE, PLACEHOLDER, Layout, marker
+from course_utils.classroom.written import CLOSING, PICTURE, PLACEHOLDER, RULES, Layout, marker
 
 GIVEN = {
-    "top": "# Homework\n\nRules.",
+    "top": f"# Homework\n\n{RULES}.",
     "why?": "## 1. In your own words (1 point)\n\nWhy square?\n\n$$\nJ\n$$",
     "why": f"{marker('why')}\n\n{PLACEHOLDER}",
     "exercise": "## 2. The cost (2 points)\n\nWrite it.",
@@ -22,7 +22,8 @@ def read(changes):
 
 
 def test_the_handout_holds_no_answer():
-    assert read({}) == ({"why": "", "how": ""}, {}, "")
+    reworded = {"top": [text(f"# Other\n\n{RULES}!")], "exercise": [text("## 2. A (1 point)\nB")]}
+    assert read({}) == read(reworded) == ({"why": "", "how": ""}, {}, "")
 
 
 @pytest.mark.parametrize(
