@@ -194,3 +194,11 @@ def test_the_units_keys_earn_every_point_and_its_handouts_none(walls):
                     0,
                 )
                 assert item.private or item.exercise not in bank.set_in(item.exercise.lesson)
+
+
+def test_the_seeds_never_change_between_releases_or_pythons(assignment):
+    seeds = {item.id: item.seed for item in assignment.items}
+    assert (
+        seeds.items()
+        >= {"linear_cost": 996556062645587488, "worst_miss": 98491994009585848}.items()
+    )
