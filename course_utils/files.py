@@ -7,6 +7,7 @@ import os
 import uuid
 from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
 
 
 def beside(path: Path, label: str) -> Path:
@@ -40,11 +41,18 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if runs else cell
 
 
-def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
+def _write_rows(target: BinaryIO, rows: Iterable[Iterable[object]]) -> None:
+    # Excel needs the byte-order mark to show accents.
+    text = io.TextIOWrapper(target, "utf-8-sig", "replace", newline="")
     csv.writer(text).writerows(map(as_text, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to show accents
+    text.detach()
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    _write_rows(data := io.BytesIO(), rows)
+    return data.getvalue()
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
-    path.write_bytes(as_csv(rows))
+    with path.open("wb") as file:
+        _write_rows(file, rows)

@@ -54,6 +54,10 @@ class Item:
     answer: str = ""  # a written question's model answer, for the key alone
 
     @property
+    def title(self) -> str:
+        return self.exercise.title if self.exercise else "In your own words"
+
+    @property
     def seed(self) -> int:
         """Of the grading probes. No rewording moves it, and so none moves a mark.
 

@@ -16,7 +16,7 @@ from ..practice.authoring.exercise import Exercise, File
 from ..practice.running.key import Key
 from ..practice.running.values import columns_of, form
 from .assignment import Assignment, Item
-from .written import CLOSING, PLACEHOLDER, QUESTION, RULES, marker
+from .written import CLOSING, PLACEHOLDER, RULES, marker
 
 SET_UP = """import numpy as np
 import pandas as pd
@@ -28,10 +28,9 @@ TRACES = {"collapsed", "scrolled", "trusted", "execution", "ExecuteTime", "jupyt
 
 
 def heading(number: int, item: Item) -> NotebookNode:
-    title = item.exercise.title if item.exercise else QUESTION
     points = f"{item.points:g} point{'s' * (item.points != 1)}"
     parts = [
-        f"## {number}. {title} ({points})",
+        f"## {number}. {item.title} ({points})",
         item.text.strip(),
         item.exercise.statement if item.exercise else "",
     ]
@@ -161,9 +160,8 @@ def handout(assignment: Assignment, solved: bool = False, login: str = "") -> No
     starters = {id: exercise.starter for id, exercise in assignment.exercises.items()}
     stamp: dict[str, Any] = {"starters": starters, "limits": assignment.limits._asdict()}
     if len(starters) < len(assignment.items) and not solved:
-        stamp["given"] = [
-            cell.source for cell in cells
-        ]  # by which `check_file` finds the questions
+        # By these, `check_file` finds the questions.
+        stamp["given"] = [cell.source for cell in cells]
     return as_notebook(cells, stamp)
 
 

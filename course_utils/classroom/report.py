@@ -1,6 +1,5 @@
 """What grading writes: grades.csv, a page for each student, and the class report."""
 
-import functools
 import hashlib
 import io
 import json
@@ -25,15 +24,10 @@ from .results_folder import is_among, replace_files
 TO_ADD = "marks (to add).csv"
 
 
-@functools.cache
-def _lesson_names() -> dict[str, str]:
-    return {path.stem[:2]: path.stem for path in shipped.lessons()}
-
-
 def lesson_name(item: Item) -> str:
     """The lesson to revisit, as its file is called."""
     number = item.exercise.lesson if item.exercise else ""
-    return _lesson_names().get(number, number)
+    return next((path.stem for path in shipped.lessons() if path.stem[:2] == number), number)
 
 
 def _number(points: float | None) -> float | None:
@@ -99,11 +93,6 @@ def _class_report(assignment: Assignment, grades: list[Grade], pages: dict[str, 
     )
 
 
-def _feedback(template: str, assignment: Assignment, grade: Grade) -> str:
-    lessons = {item.id: lesson_name(item) for item in assignment.items}
-    return render(template, assignment=assignment, grade=grade, lessons=lessons)
-
-
 def _as_notebook(html: str) -> str:
     """On one line, so that Markdown takes it all as HTML, and a student's text stays text."""
     source = re.sub(r"(?<=>)\n|\r", "", html)
@@ -115,15 +104,30 @@ def _as_notebook(html: str) -> str:
     return json.dumps({"cells": [cell], **about})
 
 
-def _to_hand_back(assignment: Assignment, grades: list[Grade], pages: dict[str, str]) -> bytes:
-    replies = {}
-    for grade in (grade for grade in grades if grade.submission):
-        sent = grade.submission.sender  # type: ignore[union-attr]
-        name = sent.reply_as if sent.platform else Path(pages[grade.student]).name
+def _feedback(
+    assignment: Assignment, grades: list[Grade], pages: dict[str, str]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Each student's page by its path, and what the platform hands back by its name there."""
+    lessons = {item.id: lesson_name(item) for item in assignment.items}
+
+    def page(template: str, grade: Grade) -> str:
+        return render(template, assignment=assignment, grade=grade, lessons=lessons)
+
+    texts, replies = {}, {}
+    for grade in grades:
+        if not grade.submission:
+            continue
+        sent, path = grade.submission.sender, pages[grade.student]
+        texts[path] = page("student", grade)
+        name = sent.reply_as if sent.platform else Path(path).name
         if name.lower().endswith(".ipynb"):
-            replies[name] = _as_notebook(_feedback("student_marks", assignment, grade))
-        elif name:
-            replies[name] = _feedback("student", assignment, grade.group or grade)
+            replies[name] = _as_notebook(page("student_marks", grade))
+        elif name and name not in replies:
+            replies[name] = page("student", grade.group) if grade.group else texts[path]
+    return texts, replies
+
+
+def _zipped(replies: dict[str, str]) -> bytes:
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in replies.items():
             archive.writestr(name, text.encode(errors="replace"))
@@ -139,11 +143,11 @@ def write_results(
 ) -> list[str]:
     """Write all but over `inputs`, and over files that someone has edited. Returns what to say."""
     pages = _page_names([grade for grade in grades if grade.submission])
-    texts = {pages[g.student]: _feedback("student", assignment, g) for g in grades if g.submission}
+    texts, replies = _feedback(assignment, grades, pages)
     texts["report.html"] = _class_report(assignment, grades, pages)
     contents = {name: text.encode(errors="replace") for name, text in texts.items()}
     contents["grades.csv"] = files.as_csv(_table(assignment, grades))
-    contents["feedback.zip"] = _to_hand_back(assignment, grades, pages)
+    contents["feedback.zip"] = _zipped(replies)
     remarks = list_changes(assignment, grades, out)
     if gradebook:
         name = "gradebook.csv"

@@ -90,6 +90,8 @@ class Scorer:
         return None
 
     def add_written(self, result: Result, notebook: NotebookNode) -> None:
+        if not self.layout.questions:
+            return
         found = self.layout.read(notebook)
         result.elsewhere = found.elsewhere
         for id, text in found.answers.items():

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..practice.diagnosis import raised
-from ..practice.diagnosis.conduct import borrowing, no_result
+from ..practice.diagnosis.conduct import NOT_A_TABLE, borrowing, no_result
 from ..practice.feedback import Feedback
 from ..practice.judge import named
 from ..practice.running.observe import SECONDS, observe
@@ -36,7 +36,7 @@ def check_form(
     if outcome.kind == "error":
         return Feedback(id, "wrong", raised.location(outcome))
     if table and not columns_of(outcome.value):
-        return Feedback(id, "wrong", "The result must be a DataFrame with named columns.")
+        return Feedback(id, "wrong", NOT_A_TABLE.message)
     forms = [form(outcome.value)]
     if (array := as_array(outcome.value)) is not None:
         forms += [form(array), [form(part) for part in array] if array.ndim else None]

@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
@@ -21,10 +21,10 @@ class Sheet:
     above: list[Row]
     header: list[str]
     rows: list[Row]
-    separator: str = ","
-    newline: str = "\r\n"
-    encoding: str = "utf-8"  # for writing a copy
-    problems: list[tuple[int, str]] = field(default_factory=list)
+    separator: str
+    newline: str
+    encoding: str  # for writing a copy
+    problems: list[tuple[int, str]]
 
     def check_widths(self) -> None:
         for number, cells in self.rows:
@@ -79,16 +79,17 @@ def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool]) ->
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
     data = path.read_bytes()
+    is_workbook = data.startswith(b"PK\x03\x04")
     try:
-        text = "" if data.startswith(b"PK\x03\x04") else decode(data)
+        text = "" if is_workbook else decode(data)
     except InputError:
         raise InputError(
             f"{path.name} is not text that we can read. Save it as CSV UTF-8."
         ) from None
     found = []
-    for separator in ",;\t|" if text or not data else ",":
+    for separator in "," if is_workbook else ",;\t|":
         problems: list[tuple[int, str]] = []
-        rows = _rows(text, separator, problems) if text or not data else read_cells(path).rows
+        rows = read_cells(path).rows if is_workbook else _rows(text, separator, problems)
         pairs = enumerate(zip(rows, [*rows[1:], Row(0, [""])], strict=False))
         top = next((i for i, (row, below) in pairs if is_header(row.cells, below.cells)), None)
         if top is not None:

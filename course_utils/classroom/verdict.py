@@ -11,7 +11,6 @@ from ..practice.running.observe import Record
 from .assignment import Item
 from .sandbox.runner import Run
 
-RIGHT = "Right."
 FOR_WANT_OF_A_MODULE = ("ModuleNotFoundError", "ImportError", "NameError")
 judging = threading.Lock()  # it sets warning filters and random seeds, which all threads share
 
@@ -30,7 +29,8 @@ class Mark:
 
     @property
     def passed(self) -> bool:
-        return self.message == RIGHT
+        """Of the grader's own marks, each that is not a pass either waits or has a mistake."""
+        return self.points is not None and not self.mistake
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
@@ -68,7 +68,7 @@ def _doubt(key: Key, record: Record, lacks: list[str]) -> str:
 def _of_record(item: Item, key: Key, record: Record, lacks: list[str]) -> Mark:
     feedback = judge(Attempt(key, record), reveal=False)
     if feedback.passed:
-        return Mark(item.points, RIGHT)
+        return Mark(item.points, "Right.")
     if doubt := _doubt(key, record, lacks):
         return Mark(None, doubt)
     if feedback.status == "blank":

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from nbformat import NotebookNode
 
 MAX_WRITTEN = 20_000  # characters of one answer
-QUESTION = "In your own words"
 RULES = "Keep the names of the functions and variables"  # in the opening cell
 CLOSING = "## Before you hand in"
 PLACEHOLDER = "Double-click this cell and write your answer here, below its first line."

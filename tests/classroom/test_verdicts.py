@@ -175,6 +175,10 @@ def test_a_result_that_is_only_rounding_noise_is_not_called_truncated():
     assert check(small, lambda t, X, y: 1e-17).mistake != "truncated to integers"
 
 
+def test_asking_for_input_is_named_as_check_names_it(marks):
+    assert marks("def rmse(y, p):\n    return input()")["rmse"].mistake == "input() in an answer"
+
+
 def test_a_modules_name_carries_nothing_out(marks):
     mark = marks("def rmse(y, p):\n    __import__(f'leak{abs(int(y[0]))}')")["rmse"]
     assert mark.points is None and "leak" not in mark.message

@@ -8,8 +8,8 @@ from ..sheets import Sheet, lowered
 from .common import GradeColumn, Owners, Person, Sender, plain_id, words
 
 REST = r"_(?:\d+_[^/]+|text\.html|link\.html)"  # an upload has its own number and name
-ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{{5}})(?P<rest>{REST})")
-FILE = re.compile(rf"(?P<name>[^/]*?)(?P<late>_LATE|_late)?_(?P<id>\d+)(?P<rest>{REST})")
+ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{{5}}){REST}")
+FILE = re.compile(rf"(?P<name>[^/]*?)(?P<late>_LATE|_late)?_(?P<id>\d+){REST}")
 ASSIGNMENT = re.compile(r"(.*) \(\d+\)")  # the heading of its column: title (id)
 GRADEBOOK = "a Canvas gradebook, which starts Student,ID"
 EXCUSED = "Excused in Canvas."

@@ -17,6 +17,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from ...practice.running.chance import seeded
+from ...practice.running.guard import input_refused
 from ...practice.running.observe import Outcome, call, observe
 from ...practice.running.spies import Terms
 from . import confine, wire
@@ -152,7 +153,8 @@ class _Run:
             if stopped := stopped or self.skip.get((id, version, made), ""):
                 return Outcome("slow" if stopped == "slow" else "crash")
             self.begin(id, version, made)
-            outcome = call(function, args)
+            with input_refused():
+                outcome = call(function, args)
             if outcome.error.endswith("MemoryError"):
                 os._exit(1)
             return outcome

@@ -20,7 +20,7 @@ from . import confine, inside
 
 
 def _queued(pid: int) -> float:
-    """The seconds for which a process has waited for a free core, where the system tells."""
+    """The seconds for which a process has waited for a free core, which count against no cell."""
     with contextlib.suppress(OSError, IndexError):
         return int(Path(f"/proc/{pid}/schedstat").read_text().split()[1]) / 1e9
     return 0
@@ -40,9 +40,7 @@ def supervise(folder: Path, cell_seconds: float, total_seconds: float) -> str:
             now, queued = time.monotonic(), max(queued, _queued(child.pid))
             if (count := (folder / "pulse").stat().st_size) != pulses:
                 pulses, last_pulse = count, now - queued
-            stuck = (
-                pulses and now - queued - last_pulse > cell_seconds
-            )  # a busy machine fails nobody
+            stuck = pulses and now - queued - last_pulse > cell_seconds
             if stuck or now - began > total_seconds or os.getppid() != grader:
                 return "slow"
             if confine.overfull(folder / "scratch"):

@@ -35,6 +35,7 @@ NOT_NUMBERS = {
         "never ends.",
     ),
 }
+NOT_A_TABLE = Finding("not a table", "The result must be a DataFrame with named columns.")
 
 
 def no_result(record: Record, outcome: Outcome) -> Finding | None:
@@ -43,7 +44,6 @@ def no_result(record: Record, outcome: Outcome) -> Finding | None:
 
 
 def borrowing(record: Record) -> Finding | None:
-    """A library that nearly does the work is named only in an answer that is otherwise right."""
     did = {
         "course": "Your answer has the course's own function for this job do the work.",
         "library": "A library other than NumPy computes your result.",
@@ -69,6 +69,7 @@ def wrong_kind(attempt: Attempt) -> Findings:
 
 
 def calls_the_library(attempt: Attempt) -> Findings:
+    """A library that nearly does the work is named only in an answer that is otherwise right."""
     if attempt.record.borrowed != "nearly" or not attempt.failures:
         yield from filter(None, [borrowing(attempt.record)])
 
@@ -112,22 +113,17 @@ def not_numbers(attempt: Attempt) -> Findings:
 
 
 def other_columns(attempt: Attempt) -> Findings:
-    for i in attempt.ordinary_failures:
+    for i in (i for i in attempt.ordinary_failures if attempt.outcomes[i].kind == "value"):
         results = attempt.outcomes[i].value, attempt.key.expected[i]
         several = all(isinstance(result, tuple) for result in results)
         for got, want in zip(*results, strict=False) if several else [results]:
             theirs, wanted = columns_of(got), columns_of(want)
-            if (
-                attempt.outcomes[i].kind != "value"
-                or sorted(theirs) == sorted(wanted)
-                or not wanted
-            ):
-                continue
-            if not theirs:
-                yield Finding("not a table", "The result must be a DataFrame with named columns.")
-            yield Finding(
-                "wrong columns",
-                "Your table does not have the columns that are asked for. Check their names, and "
-                "that none is missing or left over. Their order does not matter.",
-                where=f"Yours are {quoted(', '.join(theirs))}.",
-            )
+            if wanted and not theirs:
+                yield NOT_A_TABLE
+            elif wanted and sorted(theirs) != sorted(wanted):
+                yield Finding(
+                    "wrong columns",
+                    "Your table does not have the columns that are asked for. Check their names, "
+                    "and that none is missing or left over. Their order does not matter.",
+                    where=f"Yours are {quoted(', '.join(theirs))}.",
+                )

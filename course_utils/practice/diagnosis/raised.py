@@ -128,7 +128,7 @@ EXPLANATIONS: list[tuple[Any, ...]] = [
      "This asks for an array too large for memory. Check the sizes: the inputs here are tiny."),
     (r"^SystemExit", "", "exit in place of return",
      "Your function tries to stop Python. Hand the result back with `return`."),
-    (r"^(AskedForInput|EOFError)", "", "input() in an answer",
+    (r"^AskedForInput", "", "input() in an answer",
      "Your function waits for typing. Everything that it needs arrives in its arguments."),
     (r"^ValueError: (theta|X|y|predictions)\w* ", "", "wrong arguments in a call",
      "One of the course's functions refused its arguments. Check their order and their shapes."),

@@ -88,11 +88,10 @@ class _Call:
         def alter(change: Callable[[Any], Any], loan: Loan, value: Any) -> Any:
             return change(value) if loan.routine in routines else value
 
+        before = list(map(bytes, self.parts))
         for change in (_nudged, _spoiled):
             result = self._run(Watch(self.terms, functools.partial(alter, change)))
-            if result is not None and list(map(bytes, _parts(result))) != list(
-                map(bytes, self.parts)
-            ):
+            if result is not None and list(map(bytes, _parts(result))) != before:
                 return True
         return False
 

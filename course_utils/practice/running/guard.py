@@ -43,15 +43,20 @@ def _no_input(*_: object) -> str:
 
 
 @contextlib.contextmanager
-def hushed() -> Iterator[None]:
-    """Drop what is printed, and refuse input()."""
-    sink, asks = _Sink(), builtins.input
-    builtins.input = _no_input
+def input_refused() -> Iterator[None]:
+    asks, builtins.input = builtins.input, _no_input
     try:
-        with contextlib.redirect_stdout(sink), contextlib.redirect_stderr(sink):
-            yield
+        yield
     finally:
         builtins.input = asks
+
+
+@contextlib.contextmanager
+def hushed() -> Iterator[None]:
+    """Drop what is printed, and refuse input()."""
+    sink = _Sink()
+    with input_refused(), contextlib.redirect_stdout(sink), contextlib.redirect_stderr(sink):
+        yield
 
 
 def _importing(thread: threading.Thread) -> bool:

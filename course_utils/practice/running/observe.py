@@ -129,7 +129,6 @@ def call(function: Function, args: Sequence[Any], strict: bool = False) -> Outco
     return outcome
 
 
-Caller = Callable[[Function, Sequence[Any]], Outcome]
 ANYTHING = Terms()
 
 
@@ -138,7 +137,7 @@ def observe(
     inputs: Sequence[Sequence[Any]],
     terms: Terms = ANYTHING,
     seconds: float = SECONDS,
-    timed_call: Caller | None = None,
+    timed_call: Callable[[Function, Sequence[Any]], Outcome] | None = None,
 ) -> Record:
     """Call `answer` on each input. With a `timed_call`, stopping it is left to that."""
     record = Record([], is_function=callable(answer), seconds=seconds)

@@ -141,11 +141,8 @@ class _Spy:
         return self._watch.stand_in(value) if is_module else self._hand(value)
 
     def __call__(self, *args: Any, **named: Any) -> Any:
-        thing, args, named = (
-            self._thing,
-            tuple(map(_real, args)),
-            {k: _real(v) for k, v in named.items()},
-        )
+        thing, args = self._thing, tuple(map(_real, args))
+        named = {name: _real(value) for name, value in named.items()}
         given = arrays([*args, *named.values()])
         home = getattr(thing, "__module__", None) or package(thing)
         self._routine = self._routine or f"{home}.{getattr(thing, '__name__', '')}"
