@@ -64,7 +64,7 @@ class _Model:
             self.theta = unscale(self.fit.theta, raw)
         else:
             too_wide = len(names) >= len(y)  # which the solver explains
-            self.used = independent_columns(raw) | too_wide
+            self.used = independent_columns(add_bias(raw))[1:] | too_wide
             self.fit = solve(add_bias(raw[:, self.used]), y, names=list(names[self.used]))
             self.theta = self.fit.theta
         self.redundant = [str(name) for name in names[~self.used]]

@@ -1,13 +1,13 @@
 """Gradient descent: one loop for any cost, which says why it stopped."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from inspect import unwrap
 from typing import Literal
 
 import numpy as np
 
-from .inputs import Matrix, Vector, checked
+from .inputs import UNCHECKED, Matrix, Vector, checked
 from .linear import linear_cost, linear_gradient, stable_rate
 
 Cost = Callable[[Vector, Matrix, Vector], float]
@@ -16,6 +16,7 @@ Reason = Literal["converged", "out of steps", "oscillating", "diverged"]
 
 RUNAWAY = 1e12  # a cost this many times the first is not coming back, and is far from overflow
 ROUNDING = 1e-12
+BURST = 1_000  # steps between looks at whether theta has settled or blown up
 
 
 class DivergenceError(ArithmeticError):
@@ -55,20 +56,26 @@ def descend(
 ) -> Descent:
     """Step downhill until no slope is steeper than `tol`, for at most `iters` steps."""
     path, costs = [theta], [cost(theta, X, y)]
+    ceiling = RUNAWAY * (abs(costs[0]) + 1)
     with np.errstate(all="ignore"):
+        slopes = np.reshape(gradient(theta, X, y), theta.shape)
+        # Both functions have now checked X and y, so later steps can do without.
+        cost, gradient = (next((body for ours, body in UNCHECKED.items() if ours is f), f)
+                          for f in (cost, gradient))  # fmt: skip
         while True:
-            slopes = np.reshape(gradient(theta, X, y), theta.shape)
-            theta = theta - alpha * slopes
+            steepest = abs(slopes).max()
             reason: Reason
-            if not (np.isfinite(theta).all() and costs[-1] <= RUNAWAY * (abs(costs[0]) + 1)):
+            if not (math.isfinite(alpha * steepest) and costs[-1] <= ceiling):
                 reason = "diverged"
-            elif np.abs(slopes).max() <= tol:
+            elif steepest <= tol:
                 reason = "converged"
             elif len(path) > iters:
                 reason = _trend(np.ravel(costs))
             else:
+                theta = theta - alpha * slopes
                 path.append(theta)
                 costs.append(cost(theta, X, y))
+                slopes = np.asarray(gradient(theta, X, y)).reshape(theta.shape)
                 continue
             return Descent(np.array(path), np.ravel(costs), reason)
 
@@ -90,19 +97,30 @@ def _trend(costs: Vector) -> Reason:
 @checked()
 def gradient_descent(X: Matrix, y: Vector, theta: Vector, alpha: float, iters: int) -> Vector:
     """theta after exactly `iters` steps of linear regression. Raises if the cost rises."""
-    # The inputs were checked once on the way in, so the steps can do without.
-    run = descend(unwrap(linear_cost), unwrap(linear_gradient), X, y, theta, alpha, iters, tol=0)
-    rose = ~(run.costs[1:] <= run.costs[:-1] * (1 + ROUNDING))
+    start, (m, n) = theta, X.shape
+    with np.errstate(all="ignore"):
+        # The gradient is (X'X theta - X'y) / m. Over many steps it pays to work out X'X once.
+        gram, pull = alpha / m * (X.T @ X) if n <= min(m, iters) else None, alpha / m * (y @ X)
+        last = step = np.zeros(n)
+        for done in range(iters + 1):
+            theta, last = theta - step, step
+            step = (alpha / m * (X @ theta @ X) if gram is None else gram @ theta) - pull
+            if done % BURST == 0 and not 0 < step @ step < np.inf:
+                break
+        # On a bowl, a cost that ever rises is rising at the last step, and then this is negative.
+        falling = last @ (last + step) >= 0 and np.isfinite(step @ step)
     # Below the stable rate the cost cannot rise, so there a rise is rounding at the very bottom.
-    if (rose.any() or run.reason == "diverged") and alpha > (limit := stable_rate(X)):
+    if not falling and alpha > (limit := stable_rate(X)):
+        costs = descend(linear_cost, linear_gradient, X, y, start, alpha, iters, tol=0).costs
+        rose = ~(costs[1:] <= costs[:-1] * (1 + ROUNDING))
         raise DivergenceError(
             f"The cost rose at step {rose.argmax() + 1 if rose.any() else 1}: alpha = {alpha:g} is "
             f"too large for this data, where descent is stable only below stable_rate(X) = "
             f"{limit:.3g}. Scale the features with standardize, or lower alpha."
         )
-    if run.reason == "diverged":
+    if not np.isfinite(step).all():
         raise ValueError("X and y are so large that the cost overflows. Use larger units.")
-    return run.theta.copy()
+    return theta
 
 
 @checked()

@@ -48,18 +48,21 @@ def unscale(theta: Vector, X_train: Matrix) -> Vector:
 @checked()
 def powers(x: Vector, degree: int) -> Matrix:
     """Raw columns x, x², ... up to the degree, with no ones column."""
-    return x[:, None] ** np.arange(1, degree + 1)
+    columns = np.empty((degree, len(x)))
+    for k in range(degree):  # multiplying is many times faster than x ** k
+        np.multiply(columns[k - 1] if k else 1, x, out=columns[k])
+    return columns.T
 
 
 def independent_columns(X: Matrix) -> np.ndarray:
-    """For each raw column, whether it adds anything to a constant and the columns before it."""
-    R = triangle_by_qr(np.zeros(X.shape[1] + 1), (add_bias(X[rows]) for rows in blocks(X)))
+    """For each column, whether it adds anything to the columns before it."""
+    R = triangle_by_qr(np.zeros(X.shape[1]), (X[rows] for rows in blocks(X)))
     # R has the lengths and angles of the columns in few rows. Keep those that leave the span.
-    basis, adds = np.zeros((len(R), 0)), []
-    for column in R.T:
-        rest = column - basis @ (basis.T @ column)
-        rest -= basis @ (basis.T @ rest)  # again, to remove what rounding left
-        adds.append(np.linalg.norm(rest) > 1e-11 * np.linalg.norm(column))
-        if adds[-1]:
-            basis = np.column_stack([basis, rest / np.linalg.norm(rest)])
-    return np.array(adds[1:], dtype=bool)
+    directions, adds = np.zeros_like(R), np.zeros(len(R), dtype=bool)
+    for j, column in enumerate(R.T):
+        basis = directions[: adds.sum()]
+        rest = column - basis @ column @ basis
+        rest -= basis @ rest @ basis  # again, to remove what rounding left
+        if np.linalg.norm(rest) > 1e-11 * np.linalg.norm(column):
+            directions[len(basis)], adds[j] = rest / np.linalg.norm(rest), True
+    return adds

@@ -4,8 +4,6 @@ Near the answer, X'(y - X theta) is a tiny difference of large numbers. A float 
 equals its rounded value plus an error that is itself a float, so both can be kept.
 """
 
-import math
-
 import numpy as np
 
 from .inputs import Matrix, Vector
@@ -33,18 +31,26 @@ def _sum(a: Vector, b: Vector) -> tuple[Vector, Vector]:
     return rounded, (a - (rounded - part)) + (b - part)
 
 
+def _total(terms: Matrix, lost: Matrix, axis: int) -> tuple[Vector, Vector]:
+    """The sum of terms and of what they lost, as a float and a remainder (Rump).
+
+    Adding and removing a large power of two rounds each term to a grid, on which sums are exact.
+    """
+    reach = 2 * terms.shape[axis] * np.abs(terms).max(axis, keepdims=True)
+    large = np.ldexp(1.0, np.frexp(reach)[1])
+    coarse = (terms + large) - large
+    return _sum(coarse.sum(axis), (terms - coarse + lost).sum(axis))
+
+
 def exact_pull(theta: Vector, X: Matrix, y: Vector) -> Vector:
     """X'(y - X theta), without the cancellation that spoils it in plain floats."""
-    parts: list[list[float]] = [[] for _ in theta]
-    for rows in blocks(X):
-        residuals, lost = y[rows], np.zeros(len(y[rows]))
-        for column, weight in zip(X[rows].T, theta, strict=True):
-            term, lost_in_product = _product(column, -weight)
-            residuals, lost_in_sum = _sum(residuals, term)
-            lost += lost_in_product + lost_in_sum
-        for column, part in zip(X[rows].T, parts, strict=True):
-            terms, lost_in_product = _product(column, residuals)
-            pieces = [*terms.tolist(), np.sum(lost_in_product + column * lost)]
-            total = math.fsum(pieces)  # the exact sum, rounded once
-            part += [total, math.fsum([*pieces, -total])]
-    return np.array([math.fsum(part) for part in parts])
+    pull, remainder = np.zeros(len(theta)), np.zeros(len(theta))
+    for rows in blocks(X, 2**14):
+        columns = np.ascontiguousarray(X[rows].T)
+        scores, lost_in_scores = _total(*_product(columns, theta[:, None]), axis=0)
+        residuals, lost = _sum(y[rows], -scores)
+        terms, lost_in_terms = _product(columns, residuals)
+        part, rest = _total(terms, lost_in_terms + columns * (lost - lost_in_scores), axis=1)
+        pull, lost_in_pull = _sum(pull, part)
+        remainder += rest + lost_in_pull
+    return pull + remainder

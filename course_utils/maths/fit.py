@@ -1,16 +1,19 @@
 """A fitted model: theta, predictions, and how sure each weight is."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from statistics import NormalDist
 from typing import Any, Literal
 
 import numpy as np
 
 from .inputs import Indices, Matrix, Vector, checked
 from .logistic import classify, sigmoid
-from .problem import FitError, Problem, blocks, triangle_by_qr
+from .problem import FitError, Problem, blocks, triangle, weighted_rows
 
 Model = Literal["linear", "logistic"]
 Errors = Literal["HC3", "classical"]
+FEW = 10  # rows, which are too few to measure their own scatter
 
 
 class Fit:
@@ -45,62 +48,74 @@ class Fit:
             raise ValueError(f"kind is {kind!r}, but a {self.model} fit offers {allowed}.")
         return kind or allowed[0]
 
+    @cached_property
+    def whitening(self) -> Matrix:
+        """W for which W W' is the inverse of the summed cost's curvature."""
+        X, R = self._problem.X, self._problem.R
+        if self.model == "logistic":
+            gram = sum(block.T @ block for block in weighted_rows(self.theta, X))
+            R, _ = triangle(np.asarray(gram), np.zeros(len(R)), weighted_rows(self.theta, X))
+        return np.linalg.inv(R)
+
+    @cached_property
+    def _linear_covariances(self) -> tuple[dict[Errors, Matrix], np.ndarray]:
+        """Both kinds, and which weights rest on a few rows of a table that has many more."""
+        X, W, (m, n) = self._problem.X, self.whitening, self._problem.X.shape
+        residuals = self._problem.y - X @ self.theta
+        noise = residuals @ residuals / (m - n)
+        middle, fourth_powers = np.zeros((n, n)), np.zeros(n)
+        for rows in blocks(X):
+            Q = W.T @ X[rows].T
+            free = 1 - np.einsum("ji,ji->i", Q, Q)  # one minus each row's leverage
+            fourth_powers += np.square(np.square(W @ Q[:, free < 1 - 1 / FEW])).sum(axis=1)
+            # A row that alone decides a weight leaves no residual, so it gets the usual noise.
+            Q *= np.where(free > 1e-9, residuals[rows] / np.maximum(free, 1e-9), np.sqrt(noise))
+            middle += Q @ Q.T
+        # (Σa²)² / Σa⁴ counts the rows that matter, where a is each row's share in a weight.
+        thin = np.square(W).sum(axis=1) ** 2 < min(FEW, (m - n) / FEW) * fourth_powers
+        return {"HC3": W @ middle @ W.T, "classical": noise * W @ W.T}, thin
+
     def covariance(self, kind: Errors | None = None) -> Matrix:
         """How theta would vary between samples. HC3 lets the noise differ from row to row."""
-        X, y, (m, n) = self._problem.X, self._problem.y, self._problem.X.shape
         kind = self._kind(kind)
         if self.lam:
             raise FitError("A penalty pulls theta off centre, so standard errors need lam=0.")
-        if m == n:
+        if self.rows == len(self.theta):
             raise FitError("Standard errors need more rows than columns.")
         if not np.array_equal(self._sample, self._sample_rows()):
             raise FitError("X or y was changed after the fit. Fit again.")
-        scores, R = X @ self.theta, self._problem.R
         if self.model == "logistic":
-            root = np.sqrt(sigmoid(scores) * sigmoid(-scores))[:, None]
-            R = triangle_by_qr(np.zeros(n), (X[rows] * root[rows] for rows in blocks(X)))
-        inverse = np.linalg.inv(R)
-        if self.model == "logistic":
-            return inverse @ inverse.T
-        residuals = y - scores
-        if kind == "classical":
-            return residuals @ residuals / (m - n) * inverse @ inverse.T
-        middle = np.zeros((n, n))
-        for rows in blocks(X):
-            Q = X[rows] @ inverse
-            leverage = np.sum(Q**2, axis=1)
-            if leverage.max() > 1 - 1e-9:
-                raise FitError(
-                    "One row alone decides a weight, as when a category occurs once, so HC3 "
-                    "errors do not exist. Leave that row out, or use kind='classical'."
-                )
-            Q *= (residuals[rows] / (1 - leverage))[:, None]
-            middle += Q.T @ Q
-        return inverse @ middle @ inverse.T
+            return self.whitening @ self.whitening.T
+        return self._linear_covariances[0][kind].copy()
 
     def standard_errors(self, kind: Errors | None = None) -> Vector:
         return np.sqrt(np.diag(self.covariance(kind)))
 
-    def _freedom(self, kind: Errors | None) -> float:
-        """Student's t is exact for classical linear errors. The others rest on the normal curve."""
-        exact = self.model == "linear" and self._kind(kind) == "classical"
-        return self.rows - len(self.theta) if exact else np.inf
+    def _scale(self, kind: Errors | None) -> tuple[Vector, float]:
+        """The errors and the degrees of freedom behind intervals and p-values.
+
+        Two or three rows often agree by chance, so their weight gets at least the classical error.
+        """
+        errors = self.standard_errors(kind)
+        if self.model == "logistic":
+            return errors, np.inf
+        least = self.standard_errors("classical") * self._linear_covariances[1]
+        return np.maximum(errors, least), self.rows - len(self.theta)
 
     def intervals(self, level: float = 0.95, kind: Errors | None = None) -> Matrix:
         """A confidence interval for each entry of theta, as rows [low, high]."""
-        from scipy import special  # here, so that fitting needs only NumPy
-
         if not 0 < level < 1:
             raise ValueError(f"level is {level!r}, but must be between 0 and 1, such as 0.95.")
-        reach = special.stdtrit(self._freedom(kind), (1 + level) / 2) * self.standard_errors(kind)
+        errors, freedom = self._scale(kind)
+        reach = _student_t(freedom, (1 + level) / 2) * errors
         return np.column_stack([self.theta - reach, self.theta + reach])
 
     def p_values(self, kind: Errors | None = None) -> Vector:
         """For each weight, the chance of one as far from 0 if its true value were 0."""
-        from scipy import special
+        from scipy import special  # here, so that fitting needs only NumPy
 
-        distances = np.abs(self.theta) / self.standard_errors(kind)
-        return 2 * special.stdtr(self._freedom(kind), -distances)
+        errors, freedom = self._scale(kind)
+        return 2 * special.stdtr(freedom, -np.abs(self.theta) / errors)
 
     def summary(self, errors: bool = True, theta: Vector | None = None) -> str:
         """A table of the weights, with standard errors and 95% intervals where they exist.
@@ -125,6 +140,16 @@ class Fit:
 
     def __repr__(self) -> str:
         return self.summary(errors=False)
+
+
+def _student_t(freedom: float, share: float) -> float:
+    """The value below which this share of Student's t lies."""
+    if freedom >= 2_000:  # Fisher's series is then good to nine digits, and SciPy is slow to load
+        z = NormalDist().inv_cdf(share)
+        return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    from scipy import special
+
+    return special.stdtrit(freedom, share)
 
 
 def readable(number: float) -> str:

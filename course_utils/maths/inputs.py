@@ -13,6 +13,7 @@ Vector = NDArray[Any]
 Matrix = NDArray[Any]
 Indices = NDArray[np.intp]
 T = TypeVar("T")
+UNCHECKED: dict[Callable[..., Any], Callable[..., Any]] = {}  # each checked function's own body
 COMPUTED = {"z", "scores", "predictions", "probabilities"}  # from theta, and not read from a file
 
 
@@ -143,6 +144,7 @@ def checked(
                 require_labels("y", given["y"])
             return function(**given)
 
+        UNCHECKED[with_checks] = function
         return with_checks
 
     return decorate

@@ -10,7 +10,7 @@ from .fit import Fit
 from .inputs import Matrix, Vector
 from .problem import WAY_OUT, WELL_CONDITIONED, FitError, Problem, blocks, solve_gram
 
-SMALL = 200_000  # entries of X up to which the careful path costs too little to skip
+SMALL = 1_000  # entries of X up to which the careful path costs too little to skip
 
 
 def fit_linear(X: Any, y: Any, lam: float = 0, names: Sequence[str] | None = None) -> Fit:

@@ -1,13 +1,13 @@
 """Logistic regression with no learning rate: Newton's method, which refuses rather than guesses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from .fit import Fit
 from .inputs import Matrix, Vector, require_labels
-from .problem import WAY_OUT, FitError, Problem, blocks, condition, solve_gram, triangle
+from .problem import WAY_OUT, FitError, Problem, blocks, solve_gram, triangle, weighted_rows
 
 MAX_PASSES = 100
 LONG = 100_000  # rows
@@ -35,8 +35,8 @@ def fit_logistic(X: Any, y: Any, lam: float = 0, names: Sequence[str] | None = N
             theta = theta + step
             continue
         if afresh:
-            R = triangle(hessian, penalty, _weighted_rows(theta, X))
-        if condition(R) > problem.condition * (1e10 if lam else 1e5):
+            R, condition = triangle(hessian, penalty, weighted_rows(theta, X))
+        if condition > problem.condition * (1e10 if lam else 1e5):
             break  # in some direction every row is by now predicted with certainty
         step = solve_gram(R, gradient + penalty * theta)
         theta, best = theta - step, loss
@@ -63,12 +63,6 @@ def _survey(
             hessian += weighted.T @ weighted
         all_right = all_right and bool(margin.min() > 0)
     return loss, gradient, hessian, all_right
-
-
-def _weighted_rows(theta: Vector, X: Matrix) -> Iterator[Matrix]:
-    for rows in blocks(X):
-        odds = np.exp(-np.abs(X[rows] @ theta))
-        yield X[rows] * (np.sqrt(odds) / (1 + odds))[:, None]
 
 
 def _start(problem: Problem) -> Vector:

@@ -18,30 +18,48 @@ class FitError(InputError):
     """The data has no single best theta. The message names the cause and the way out."""
 
 
-def blocks(X: Matrix) -> Iterator[slice]:
+class CollinearError(FitError):
+    """A column is constant, or can be computed from the others."""
+
+
+def blocks(X: Matrix, entries: int = 2**16) -> Iterator[slice]:
     """Runs of rows small enough to stay in the processor's cache."""
-    size = max(2**16 // X.shape[1], 4 * X.shape[1])
+    size = max(entries // X.shape[1], 4 * X.shape[1])
     return (slice(start, start + size) for start in range(0, len(X), size))
 
 
+def weighted_rows(theta: Vector, X: Matrix) -> Iterator[Matrix]:
+    """Blocks of X, each row times √(p(1 - p)). Their Gram matrix is the log loss's curvature."""
+    for rows in blocks(X):
+        odds = np.exp(-np.abs(X[rows] @ theta))
+        yield X[rows] * (np.sqrt(odds) / (1 + odds))[:, None]
+
+
 def condition(R: Matrix) -> float:
-    """The condition number once every column has length 1, so that units do not matter."""
-    lengths = np.linalg.norm(R, axis=0)
-    return float(np.linalg.cond(R / lengths)) if lengths.all() else np.inf
+    """How much errors can grow, once every column has length 1 so that units do not matter.
+
+    It is within a factor of √n of the condition number, and needs no singular values.
+    """
+    if not R.diagonal().all():
+        return np.inf
+    with np.errstate(all="ignore"):
+        size = np.linalg.norm(np.linalg.inv(R / np.linalg.norm(R, axis=0)))
+    return float(np.nan_to_num(size, nan=np.inf))
 
 
-def triangle(gram: Matrix, penalty: Vector, rows: Iterable[Matrix]) -> Matrix:
-    """R with R'R = gram + diag(penalty), where `rows` are the blocks that `gram` was made from.
+def triangle(gram: Matrix, penalty: Vector, rows: Iterable[Matrix]) -> tuple[Matrix, float]:
+    """R with R'R = gram + diag(penalty), and its condition. `gram` was made from these `rows`.
 
     Cholesky is fast but squares the condition number. Where that matters, QR reads the rows again.
     """
     try:
         R = np.linalg.cholesky(gram + np.diag(penalty), upper=True)
-        if condition(R) < WELL_CONDITIONED:
-            return R
+        if (growth := condition(R)) < WELL_CONDITIONED:
+            return R, growth
     except np.linalg.LinAlgError:
         pass
-    return triangle_by_qr(penalty, rows)
+    R = triangle_by_qr(penalty, rows)
+    return R, condition(R)
 
 
 def triangle_by_qr(penalty: Vector, rows: Iterable[Matrix]) -> Matrix:
@@ -87,10 +105,9 @@ class Problem:
         self.names = self._names(getattr(X, "columns", None) if names is None else names)
         self.penalty = np.full(n, float(lam))
         self.penalty[0] *= not self.has_intercept
-        self.R = triangle(gram, self.penalty, (self.X[rows] for rows in blocks(self.X)))
-        self.condition = condition(self.R)
+        self.R, self.condition = triangle(gram, self.penalty, (self.X[r] for r in blocks(self.X)))
         if self.condition > SINGULAR:
-            raise FitError(self._why_singular())
+            raise CollinearError(self._why_singular())
 
     def _names(self, given: Sequence[str] | None) -> list[str]:
         n = self.X.shape[1]

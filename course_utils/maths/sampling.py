@@ -18,4 +18,5 @@ def folds(m: int, k: int = 5, seed: int = 0) -> list[tuple[Indices, Indices]]:
     if not 2 <= k <= m:
         raise ValueError(f"k is {k}, but must be from 2 to the number of rows, {m}.")
     rows = np.random.default_rng(seed).permutation(m)
-    return [(rows[~np.isin(rows, held)], held) for held in np.array_split(rows, k)]
+    parts = np.array_split(rows, k)
+    return [(np.concatenate(parts[:i] + parts[i + 1 :]), parts[i]) for i in range(k)]

@@ -45,11 +45,34 @@ def test_classic_files(shared):
 @pytest.mark.parametrize("kind", ["HC3", "classical"])
 def test_linear_inference_matches_statsmodels(kind):
     X, y = table("auto_mpg", ["horsepower", "weight", "acceleration"], "mpg")
-    theirs = sm.OLS(y, X).fit(cov_type="HC3" if kind == "HC3" else "nonrobust")
+    theirs = sm.OLS(y, X).fit(cov_type="HC3" if kind == "HC3" else "nonrobust", use_t=True)
     ours = cu.fit_linear(X, y)
     assert ours.standard_errors(kind) == pytest.approx(theirs.bse, rel=1e-8)
     assert ours.intervals(0.9, kind) == pytest.approx(theirs.conf_int(0.1), rel=1e-8)
     assert ours.p_values(kind) == pytest.approx(theirs.pvalues, rel=1e-6)
+
+
+def test_intervals_of_a_long_table_match_statsmodels():
+    X, y = table("ames", ["area"], "price")
+    theirs = sm.OLS(y, X).fit(cov_type="HC3", use_t=True)
+    assert cu.fit_linear(X, y).intervals() == pytest.approx(theirs.conf_int(), rel=1e-8)
+
+
+def test_a_row_that_alone_decides_a_weight_leaves_the_other_errors_as_they_were():
+    X, y = table("auto_mpg", ["horsepower", "weight"], "mpg")
+    errors = cu.fit_linear(np.column_stack([X, np.arange(len(y)) == 0]), y).standard_errors()
+    assert errors[:-1] == pytest.approx(sm.OLS(y[1:], X[1:]).fit().HC3_se)
+    assert errors[-1] == pytest.approx(np.sqrt(sm.OLS(y[1:], X[1:]).fit().scale), rel=0.02)
+
+
+@pytest.mark.parametrize(("m", "group"), [(6, 3), (10, 5), (100, 1), (100, 2), (100, 4)])
+def test_intervals_cover_with_few_rows_in_all_or_in_a_group(m, group):
+    rng, covered = np.random.default_rng(m + group), []
+    for _ in range(1000):
+        X = cu.add_bias(np.column_stack([rng.normal(size=m), np.arange(m) < group]))
+        low, high = cu.fit_linear(X, X @ [1, 2, 3] + rng.normal(size=m)).intervals().T
+        covered.append((low < [1, 2, 3]) & (high > [1, 2, 3]))
+    assert np.mean(covered, axis=0) == pytest.approx(0.96, abs=0.03)
 
 
 def test_linear_errors_default_to_hc3():
