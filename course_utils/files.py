@@ -7,7 +7,6 @@ import os
 import uuid
 from collections.abc import Iterable
 from pathlib import Path
-from typing import BinaryIO
 
 
 def beside(path: Path, label: str) -> Path:
@@ -25,6 +24,9 @@ def replace(path: Path, content: str | bytes, when: float | None = None) -> None
         if when is not None:
             os.utime(draft, (when, when))
         draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)  # the draft's name would mean nothing to the user
+        raise
     finally:
         draft.unlink(missing_ok=True)
 
@@ -41,18 +43,7 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if runs else cell
 
 
-def _write_rows(target: BinaryIO, rows: Iterable[Iterable[object]]) -> None:
-    # Excel needs the byte-order mark to show accents.
-    text = io.TextIOWrapper(target, "utf-8-sig", "replace", newline="")
-    csv.writer(text).writerows(map(as_text, row) for row in rows)
-    text.detach()
-
-
 def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
-    _write_rows(data := io.BytesIO(), rows)
-    return data.getvalue()
-
-
-def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
-    with path.open("wb") as file:
-        _write_rows(file, rows)
+    text = io.StringIO()
+    csv.writer(text).writerows(map(as_text, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to show accents

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..fitting.cells import MAX_BYTES, Row, decode, read_cells
+from ..fitting import workbook
+from ..fitting.cells import Row, decode
 
+MAX_BYTES = 50_000_000
 MAX_SHOWN = 50  # bad rows in one message
 
 
@@ -79,7 +81,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool]) ->
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
     data = path.read_bytes()
-    is_workbook = data.startswith(b"PK\x03\x04")
+    is_workbook = workbook.is_workbook(data)
     try:
         text = "" if is_workbook else decode(data)
     except InputError:
@@ -89,7 +91,11 @@ def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool]) ->
     found = []
     for separator in "," if is_workbook else ",;\t|":
         problems: list[tuple[int, str]] = []
-        rows = read_cells(path).rows if is_workbook else _rows(text, separator, problems)
+        rows = (
+            workbook.as_rows(workbook.read_workbook(data))
+            if is_workbook
+            else _rows(text, separator, problems)
+        )
         pairs = enumerate(zip(rows, [*rows[1:], Row(0, [""])], strict=False))
         top = next((i for i, (row, below) in pairs if is_header(row.cells, below.cells)), None)
         if top is not None:

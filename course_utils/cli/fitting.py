@@ -1,6 +1,8 @@
 """`course fit`."""
 
 import json
+import math
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -25,6 +27,13 @@ def fit(
     features: Annotated[
         list[str] | None, Option(help="Columns to use: a,b,c or the option repeated.")
     ] = None,
+    leave_out: Annotated[list[str] | None, Option(help="Columns not to use: a,b.")] = None,
+    categories: Annotated[
+        list[str] | None, Option(help="Columns of codes or postcodes, to read as labels: a,b.")
+    ] = None,
+    missing: Annotated[
+        list[str] | None, Option(help="A code for a gap: COL=VALUE, or VALUE for every column.")
+    ] = None,
     positive: Annotated[str | None, Option(help="The target's value that counts as 1.")] = None,
     lam: Annotated[float, Option(help="A ridge penalty on the standardised features.")] = 0,
     predict: Annotated[Path | None, Option(help="A file of new rows to predict.")] = None,
@@ -32,12 +41,13 @@ def fit(
         Path | None,
         Option(help="A new CSV file for the predictions.", show_default="beside the new rows"),
     ] = None,
-    plot: Annotated[Path | None, Option(help="A PNG file for the fit and its diagnostics.")] = None,
+    plot: Annotated[
+        Path | None, Option(help="A new PNG file for the fit and its diagnostics.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON in place of the report.")] = False,
     header_row: Annotated[int | None, Option(help="The header's row, or 0 for none.")] = None,
     separator: Annotated[str | None, Option(help="One character, tab or space.")] = None,
     decimal: Annotated[str | None, Option(help='"." or ",".')] = None,
-    missing: Annotated[list[str] | None, Option(help="A code for a gap, such as -999.")] = None,
     encoding: Annotated[str | None, Option(help="Such as cp1251.")] = None,
     sheet: Annotated[str | None, Option(help="The workbook's sheet.")] = None,
 ) -> None:
@@ -45,37 +55,38 @@ def fit(
 
     The options from --header-row on are needed only if the file is ambiguous.
     """
-    from ..fitting import export
-    from ..fitting.analysis import fit_table
-
     if out and not predict:
         raise InputError("--out names the file for predictions, so it needs --predict.")
-    if out and out.exists():
-        raise InputError(f"{out} exists already. Give --out a new name.")
-    if plot and plot.suffix.lower() != ".png":
-        raise InputError("--plot needs a name that ends in .png.")
-    if features and len(features) == 1:
-        features = [name.strip() for name in features[0].split(",") if name.strip()]
+    _require_new("--out", out, ".csv")
+    _require_new("--plot", plot, ".png")
+
+    from ..fitting import export, report
+    from ..fitting.analysis import fit_table
+
     analysis = fit_table(
-        file, target, model=model, features=features, positive=positive, lam=lam,
-        header_row=header_row, separator=separator, decimal=decimal, missing=missing or (),
-        encoding=encoding, sheet=sheet,
+        file, target, model=model, features=features or None, leave_out=leave_out or (),
+        positive=positive, lam=lam, categories=categories or (), missing=missing or (),
+        header_row=header_row, separator=separator, decimal=decimal, encoding=encoding, sheet=sheet,
     )  # fmt: skip
-    lines, report = [repr(analysis)], export.as_data(analysis)
+    lines, data = [repr(analysis)], report.as_data(analysis)
     if predict:
-        rows = analysis.predict(predict, encoding=encoding)
+        new = analysis.predictions(predict, encoding=encoding)
         out = out or files.beside(predict.with_suffix(".csv"), "predictions")
-        export.write_rows(rows, out)
-        new = rows.iloc[:, -2 if analysis.classes else -1 :]
-        lines += [
-            "",
-            *rows.attrs["notes"],
-            new.head(10).to_string(index=False),
-            f"Predictions for all {len(rows):,} rows are in {out}",
-        ]
-        report["predictions"] = export.with_nulls(new.iloc[:, 0])
-        report["decisions"] += rows.attrs["notes"]
+        files.replace(out, export.as_csv(new))
+        lines += ["", *new.notes, report.first_predictions(new), f"They are all in {out}"]
+        values = next(iter(new.columns.values())).tolist()
+        data["predictions"] = [None if math.isnan(value) else value for value in values]
+        data["decisions"] += new.notes
     if plot:
-        plot.write_bytes(analysis.plot().png)
+        files.replace(plot, analysis.plot().png)
         lines.append(f"The plot is in {plot}")
-    print(json.dumps(report, indent=2) if as_json else "\n".join(lines))
+    print(json.dumps(data, indent=2) if as_json else "\n".join(lines))
+
+
+def _require_new(option: str, path: Path | None, suffix: str) -> None:
+    if path and path.suffix.lower() != suffix:
+        raise InputError(f"{option} needs a name that ends in {suffix}.")
+    if path and os.path.lexists(path):
+        raise InputError(f"{path} exists already. Give {option} a new name.")
+    if path and not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent} for {option}.")

@@ -1,34 +1,37 @@
-"""A fit and its predictions, for other programs to read."""
+"""Predictions as a CSV file, beside the user's cells as they were written."""
 
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+import csv
+import io
+import re
 
+import numpy as np
 import pandas as pd
 
 from .. import files
-from .analysis import Analysis
+from .layout import unique
+from .new_rows import Predictions
+from .numerals import numeral
 
 
-def with_nulls(values: Iterable[Any]) -> list[Any]:
-    return [None if pd.isna(value) else value for value in values]
+def _as_text(cell: str) -> object:
+    """-3 and a lone dash are no formulas, and stay as they are."""
+    if not re.match(r"\s*[-=+@]", cell):
+        return cell
+    is_harmless = re.fullmatch(r"[-+\s]+", cell) or (numeral(cell.strip()) and "=" not in cell)
+    return cell if is_harmless else files.as_text(cell)
 
 
-def write_rows(table: pd.DataFrame, path: Path) -> None:
-    rows = (
-        [int(v) if isinstance(v, float) and v.is_integer() else v for v in with_nulls(row)]
-        for row in table.itertuples(index=False)
-    )
-    files.write_csv(path, [table.columns, *rows])
-
-
-def as_data(analysis: Analysis) -> dict[str, Any]:
-    return {
-        "model": analysis.model,
-        "rows": analysis.rows,
-        "coefficients": analysis.coefficients,
-        "target": analysis.target,
-        **({"positive": analysis.classes[1]} if analysis.classes else {}),
-        "held_out": analysis.scores,
-        "decisions": analysis.decisions + analysis.fit.cautions,
-    }
+def as_csv(predictions: Predictions) -> bytes:
+    grid = predictions.table.grid
+    written, columns = grid.written().loc[grid.rows], []
+    for cells, (_, texts) in zip(grid.cells.values(), written.items(), strict=True):
+        are_numbers = isinstance(cells, np.ndarray)
+        columns.append(texts.tolist() if are_numbers else list(map(_as_text, texts.tolist())))
+    for values in predictions.columns.values():
+        filled = np.where(pd.isna(values), "", values.astype(object)).tolist()
+        columns.append(list(map(_as_text, filled)) if values.dtype == object else filled)
+    names = [*written, *unique([*grid.cells, *predictions.columns])[len(grid.cells) :]]
+    writer = csv.writer(text := io.StringIO())
+    writer.writerow(map(_as_text, names))
+    writer.writerows(zip(*columns, strict=True))
+    return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to show accents

@@ -1,208 +1,144 @@
-"""A table as X and y: which columns to use, and how each becomes numbers."""
+"""Which columns can be features, and the true reason for each that cannot."""
 
-import difflib
-import functools
 import re
-import unicodedata
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
 
-from ..maths.inputs import Matrix
-from .cells import TableError, column_key
-from .layout import listed
+from .cells import TableError
+from .columns import Column, counts, is_whole, varies
+from .gap_codes import without_gap_codes
+from .labels import categorise
+from .numerals import is_gap, numeral
+from .reading import Names, Table
 
 MAX_CATEGORIES = 60
-GAP = "(missing)"
-YES_OR_NO = dict.fromkeys(["yes", "y", "true", "t"], "yes")
-YES_OR_NO |= dict.fromkeys(["no", "n", "false", "f"], "no")
-LABEL = re.compile(
-    r"|unnamed.*|#|n[or°º]?\.?|(.*[\W_])?(id|idx|index|no\.|nr)|(?-i:.*[a-z]I[dD])|"
-    r"(row|serial|record|case|sample|obs|observation)([\W_]*(no\.?|num|number|names?))?",
-    re.IGNORECASE,
+ID = re.compile(r"(?i)(.*[\W_])?id|id[\W_].*|(?-i:.*[a-z]I[dD])")
+COUNTER = re.compile(
+    r"(?i)|unnamed.*|#|n[or°º]?\.?|(.*[\W_])?(idx|index|no\.?|nr)|"
+    r"(row|serial|record|case|sample|obs|observation)([\W_]*(no\.?|num|number|names?))?"
 )
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
-    rf"(\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?:\d\d|\d{{4}}-\d\d$|\d\d?[- ]{MONTH}[- ]\d|{MONTH} "
-    r"\d\d?,? \d)",
-    re.IGNORECASE,
+    rf"(?i)\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}|\d\d?:\d\d|(19|20)\d\d-\d\d$|\d\d?[- ]{MONTH}[- ]\d|"
+    rf"{MONTH} \d\d?,? \d"
 )
 
 
-def find_column(name: object, among: Sequence[str]) -> str:
-    """The column of this name, whatever its capitals and spaces."""
-    wanted = str(name)
-    for same in (str, column_key):
-        if len(found := [column for column in among if same(column) == same(wanted)]) == 1:
-            return found[0]
-    nearest = difflib.get_close_matches(wanted, among, 5, cutoff=0)
-    raise TableError(
-        f"There is no column {wanted!r}. The nearest are {', '.join(map(repr, nearest))}."
-    )
+def choose_features(
+    table: Table, target: str, usable: np.ndarray, features: Names | None, leave_out: Names
+) -> tuple[list[Column], dict[str, str]]:
+    """The columns to use, and for each of the others why not."""
+    asked, unwanted = None if features is None else table.find(features), table.find(leave_out)
+    if target in (asked or []):
+        raise TableError(f"{target!r} is the target, so it cannot be a feature too.")
+    found: dict[str, Column | str] = {}
+    for name in table.names:
+        if name in unwanted or (asked is not None and name not in asked):
+            found[name] = "you did not ask for it"
+        elif name != target:
+            found[name] = _read(table, name, usable, asked is not None)
+    columns = [column for column in found.values() if isinstance(column, Column)]
+    left_out = {name: why for name, why in found.items() if isinstance(why, str) and name != target}
+    if not columns:
+        reasons = [
+            f"Left out {n!r}: {why}." for n, why in left_out.items() if n in (asked or left_out)
+        ]
+        raise TableError(" ".join(["No column is left to predict from.", *reasons[:3]]))
+    if any(column.name == "intercept" for column in columns):
+        raise TableError("A column is called 'intercept', as the fit's own constant is. Rename it.")
+    return columns, left_out
 
 
-@functools.lru_cache(maxsize=4096, typed=True)
-def _plain(cell: object) -> str:
-    text = unicodedata.normalize("NFKC", str(cell)).strip().casefold()
-    return text.removesuffix(".") or text
-
-
-def _written(column: pd.Series) -> pd.Series:
-    return column.map("{:.15g}".format, na_action="ignore") if is_numeric_dtype(column) else column
-
-
-def categories(column: pd.Series, known: Collection[str] = ()) -> pd.Series:
-    """Text in one spelling, so that Yes, YES and y are one category.
-
-    Whether f means false depends on the other values: the `known` ones, or else the column's own.
-    """
-    words = _written(column).astype(object).map(_plain, na_action="ignore")
-    if set(known or words.dropna()) - {GAP} <= YES_OR_NO.keys():
-        return words.map(lambda word: YES_OR_NO.get(word, word), na_action="ignore")
-    return words
-
-
-def _spellings(column: pd.Series) -> dict[str, str]:
-    """Each category, in alphabetical order, with the way that the file most often spells it."""
-    cells = pd.DataFrame({"key": categories(column), "text": _written(column)})
-    pairs = cells.dropna().value_counts()
-    return dict(sorted({key: str(text) for key, text in reversed(list(pairs.index))}.items()))
-
-
-def encode_target(
-    column: pd.Series, model: str | None, positive: str | None
-) -> tuple[str, pd.Series, list[str]]:
-    """The model, y, and for a logistic model the values that stand for 0 and for 1."""
-    numeric, count = is_numeric_dtype(column), column.nunique()
-    if (
-        numeric
-        and (model == "linear" or (count > 2 and model is None and positive is None))
-        and count > 1
-    ):
-        return "linear", column.astype(float), []
-    spelled = _spellings(column)
-    if len(spelled) != 2 or model == "linear":
-        examples = ", ".join(repr(text[:20]) for text in list(spelled.values())[:4])
-        needs = {"linear": "numbers that vary", "logistic": "exactly two"}.get(
-            str(model), "numbers or exactly two values"
+def _read(table: Table, name: str, usable: np.ndarray, asked_for: bool) -> Column | str:
+    """The column, or why it is left out. One that was asked for gets more trust."""
+    trusted = asked_for or name in table.as_written
+    if table.is_numeric(name) and not _is_zero_padded(table, name):
+        column = table.numbers(name)
+        known = column.values[~np.isnan(column.values)]
+        if len(known) and not trusted and (reason := _why_no_amount(table, name, known)):
+            return reason
+        column = without_gap_codes(column)
+    else:
+        cells = table.labels(name)
+        if name not in table.as_written and (reason := _why_no_category(cells, asked_for)):
+            return reason
+        column = categorise(name, cells, name in table.as_written)
+    values = column.values if usable.all() else column.values[usable]
+    gaps = np.isnan(values).sum()
+    if gaps == len(values):
+        return "it is empty" + (
+            "" if np.isnan(column.values).all() else " wherever there is a target"
         )
-        raise TableError(
-            f"The target {column.name!r} has {len(spelled):,} different value(s) ({examples}), and "
-            f"a fit needs {needs}. Mend that column, or choose another with --target."
+    if not varies(values):
+        return "it is constant" + (
+            " apart from its gaps" if gaps else "" if usable.all() else " in the rows with a target"
         )
-    keys = sorted(
-        spelled, key=float if numeric else lambda key: (not re.match(r"(no|not|non)\b", key), key)
-    )
-    if positive is not None:
-        wanted = categories(pd.Series([str(positive)]), keys)[0]
-        if wanted not in keys:
-            raise TableError(f"--positive must be {spelled[keys[0]]!r} or {spelled[keys[1]]!r}.")
-        keys.sort(key=lambda key: key == wanted)
-    return (
-        "logistic",
-        categories(column).map({keys[0]: 0.0, keys[1]: 1.0}).astype(float),
-        [spelled[key] for key in keys],
-    )
+    if 2 * gaps > len(values) and not trusted and len(table.names) > 2:
+        codes = (
+            f", counting {' and '.join(sorted(column.gaps))} as a gap" if column.gaps - {""} else ""
+        )
+        return f"it is missing in {gaps:,} of {len(values):,} rows{codes}"
+    return column
 
 
-def why_useless(column: pd.Series, asked_for: bool, is_first_of_several: bool) -> str | None:
-    """Why a column cannot be a feature, if it cannot. One that was asked for gets more trust."""
-    values, name = column.dropna(), str(column.name)
-    if values.empty:
-        return "it is empty"
-    numeric = is_numeric_dtype(values)
-    different = values.nunique() if numeric else categories(values).nunique()
-    if different == 1:
-        return "it is constant"
-    if not numeric:
-        if values.head(200).astype(str).str.match(DATE).mean() > 0.5:
-            return "it holds dates or times"
-        if different > MAX_CATEGORIES or (different > max(2, len(values) / 2) and not asked_for):
-            return f"it is free text ({different:,} different values)"
-    if asked_for:
-        return None
-    if 2 * len(values) < len(column):
-        return f"it is missing in {len(column) - len(values):,} of {len(column):,} rows"
-    if numeric and (values % 1 == 0).all():
-        counts_rows = values.iloc[0] in (0, 1) and (values.diff().iloc[1:] == 1).all()
-        nameless = name.isdigit() and is_first_of_several and len(values) >= 10
-        if (
-            LABEL.fullmatch(name)
-            and different > 0.9 * len(values)
-            and (counts_rows or name.lower() != "n")
-        ) or (counts_rows and nameless):
-            return "it numbers the rows"
-        if (
-            values.head(200)
-            .map("{:.0f}".format)
-            .str.fullmatch(r"(19|20)\d\d(0\d|1[0-2])[0-3]\d")
-            .all()
-        ):
-            return "it holds dates or times"
-    if (
-        numeric
-        and re.search(r"(^|[\W_])(date|timestamp)($|[\W_])", name, re.IGNORECASE)
-        and values.min() > 10_000
-    ):
+def _is_zero_padded(table: Table, name: str) -> bool:
+    """As postcodes are, and amounts are not."""
+    cells = table.grid.cells[name]
+    texts = (
+        []
+        if isinstance(cells, np.ndarray)
+        else [str(t) for t in cells.categories[:1000] if not is_gap(t)]
+    )
+    return all(re.fullmatch(r"\d{5,}", t) for t in texts) and any(t[0] == "0" for t in texts)
+
+
+def _why_no_category(cells: pd.Categorical, asked_for: bool) -> str | None:
+    sample = cells.dropna()[:200].tolist()
+    if 2 * sum(bool(DATE.match(label)) for label in sample) > len(sample):
         return "it holds dates or times"
+    different, rows = len(cells.categories), counts(cells).sum()
+    if different <= 4 * MAX_CATEGORIES:
+        different = len(categorise("", cells).levels or [])
+    if different <= MAX_CATEGORIES and (asked_for or different <= max(2, rows / 2)):
+        return None
+    units = {label: number.unit for label in sample if (number := numeral(label))}
+    for usual, count in Counter(units.values()).most_common(1):
+        odd = [label for label in sample if units.get(label) != usual and not is_gap(label)]
+        if odd and 3 * count > len(set(sample)):
+            like = next(label for label in units if units[label] == usual)
+            return f"it mixes numbers such as {like!r} with text such as {odd[0][:30]!r}"
+    if 2 * different > rows:
+        return f"it is free text ({different:,} different values)"
+    return f"it has {different:,} categories, and over {MAX_CATEGORIES} need --categories"
+
+
+def _why_no_amount(table: Table, name: str, values: np.ndarray) -> str | None:
+    """A name alone never decides: an air quality index is no index of the rows."""
+    if re.fullmatch(r"(?i)date|time ?stamp", name) and values.min() > 10_000:
+        return "it holds dates or times"
+    if not is_whole(values):
+        return None
+    if all(re.fullmatch(r"(19|20)\d\d(0\d|1[0-2])[0-3]\d", f"{v:.0f}") for v in values[:200]):
+        return "it holds dates or times"
+    is_first = (
+        not table.grid.has_header and name == "0" and len(table.names) > 2 and len(values) >= 10
+    )
+    if not (is_first or ID.fullmatch(name) or COUNTER.fullmatch(name)):
+        return None
+    different = len(pd.unique(values))
+    counts_rows = different == len(values) == np.ptp(values) + 1 and (
+        values.min() in (0, 1) or not is_first
+    )
+    if counts_rows and (not is_first or values[0] in (0, 1)):
+        return "it numbers the rows"
+    if (
+        ID.fullmatch(name) or re.fullmatch("(?i)|unnamed.*|#|index|row.?names?", name)
+    ) and different > 0.9 * len(values):
+        return (
+            "it numbers the rows"
+            if (np.diff(values) > 0).all()
+            else f"it is an ID ({different:,} different values)"
+        )
     return None
-
-
-def suspicions(column: pd.Series) -> Iterator[str]:
-    """A code such as -999 reads as a number, and only the file's owner can say that it is none."""
-    if is_numeric_dtype(column):
-        for code in (column.min(), column.max()):
-            rest = column[column != code].dropna()
-            distance = (rest - code).abs().min()
-            if (
-                re.fullmatch(r"-?99+|-\d00+", f"{code:g}")
-                and rest.nunique() > 2
-                and distance > rest.std()
-            ):
-                yield (
-                    f"{column.name!r} is {code:g} in {(column == code).sum():,} row(s), far from "
-                    "its "
-                    f"other values. If that marks a gap, give --missing={code:g}."
-                )
-
-
-@dataclass(frozen=True)
-class Feature:
-    """How one column becomes numbers, learned from training rows and applied to any rows."""
-
-    column: str
-    levels: dict[str, str] | None  # for text: each category and its spelling, the baseline first
-    fill: float  # for numbers: what stands in for a gap, or NaN if nothing does
-
-    @classmethod
-    def learn(cls, column: pd.Series) -> "Feature":
-        has_gaps = bool(column.isna().any())
-        if is_numeric_dtype(column):
-            return cls(str(column.name), None, column.median() if has_gaps else np.nan)
-        return cls(str(column.name), _spellings(column) | ({GAP: GAP} if has_gaps else {}), np.nan)
-
-    @property
-    def names(self) -> list[str]:
-        if self.levels is None:
-            return [self.column]
-        return [f"{self.column}={text}" for text in list(self.levels.values())[1:]]
-
-    def encode(self, column: pd.Series) -> Matrix:
-        """One column for each name. NaN marks a row that the training rows do not cover."""
-        if self.levels is None:
-            if not is_numeric_dtype(column) and column.notna().any():
-                words = column[column.notna() & pd.to_numeric(column, errors="coerce").isna()]
-                raise TableError(
-                    f"Column {self.column!r} must hold numbers, but has text in "
-                    f"{listed(list(words.index))}."
-                )
-            return column.astype(float).fillna(self.fill).to_numpy()[:, None]
-        position = pd.Index(list(self.levels)).get_indexer(
-            categories(column, self.levels).astype(object).fillna(GAP)
-        )
-        return np.where(
-            position[:, None] < 0, np.nan, position[:, None] == np.arange(1, len(self.levels))
-        )

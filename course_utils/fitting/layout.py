@@ -1,230 +1,193 @@
-"""Where the table is in a sheet: its header, its rows, and the titles and totals around them."""
+"""A file as named columns of cells, without the rows that are no data."""
 
-import itertools
 import re
-from collections import Counter
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from .cells import Row, Sheet, TableError
-from .numerals import is_missing, numeral, numerals
+import numpy as np
+import pandas as pd
 
-TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)\W*", re.IGNORECASE)
-SETTLE = "Give --header-row with the header's row number, or 0 if there is no header."
-SAMPLE = 500  # rows that show which columns hold numbers
+from .cells import Row, TableError, listed, read_bytes, tidy
+from .columns import Cells, relabel
+from .delimited import SAMPLE_ROWS, Delimited
+from .header import Body, find_header, is_number, row_naming
+from .numerals import is_gap
+from .workbook import as_rows, as_text, is_workbook, read_workbook
 
 
-class Layout(NamedTuple):
-    header: list[str] | None
-    rows: list[Row]  # all as long as the header
+class Grid(NamedTuple):
+    cells: dict[str, Cells]
+    rows: np.ndarray  # their numbers in the file
     notes: list[str]
+    has_header: bool
+    separator: str
+    mark: str  # the decimal mark of the columns that are numbers already, if one has a fraction
+    gap_words: set[str]  # such as NA, seen among the numbers
+    written: Callable[[], pd.DataFrame]  # every cell untouched, by row number, under the header
+
+    def without(self, skipped: dict[str, np.ndarray]) -> "Grid":
+        """`skipped` says why, and marks the rows."""
+        keep, notes = np.ones(len(self.rows), dtype=bool), list(self.notes)
+        for why, rows in skipped.items():
+            if why and (rows & keep).any():
+                notes.append(f"Skipped {listed(self.rows[rows & keep].tolist())} {why}.")
+            keep &= ~rows
+        if not keep.any():
+            raise TableError("The file has no rows of data.")
+        if keep.all():
+            return self
+        cells = {name: column[keep] for name, column in self.cells.items()}
+        return self._replace(cells=cells, rows=self.rows[keep], notes=notes)
 
 
-def listed(rows: list[int]) -> str:
-    more = f" and {len(rows) - 5:,} more" if rows[5:] else ""
-    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:5]))}{more}"
+def where(cells: Cells, test: Callable[[str], Any]) -> np.ndarray:
+    """For each row, whether it holds a text that passes the test."""
+    if isinstance(cells, np.ndarray):
+        return np.zeros(len(cells), dtype=bool)
+    passes = [isinstance(text, str) and bool(test(text)) for text in cells.categories.tolist()]
+    return np.array([*passes, False])[cells.codes]
 
 
-def _is_number(cell: str) -> bool:
-    return (number := numeral(cell)) is not None and not number.has_word
+def as_cells(column: pd.Series) -> Cells:
+    if column.dtype.kind in "iuf":
+        return column.to_numpy(float, na_value=np.nan)
+    return relabel(column, lambda cell: cell if type(cell) is float else tidy(str(cell)))
 
 
-def _cell(row: Row, j: int) -> str:
-    return row.cells[j] if j < len(row.cells) else ""
+def unique(names: Sequence[str]) -> list[str]:
+    seen: dict[str, None] = {}
+    for name in names:
+        choices = (f"{name} ({k})" if k > 1 else name for k in range(1, len(names) + 2))
+        seen[next(choice for choice in choices if choice not in seen)] = None
+    return list(seen)
 
 
-class _Body:
-    """What rows of data look like, judged from a sample that is clear of the titles."""
-
-    def __init__(self, rows: list[Row]) -> None:
-        numbered = (
-            [row for row in rows if any(map(numeral, row.cells))] if len(rows) < SAMPLE else rows
-        )
-        self.sample = (numbered or rows)[-SAMPLE:]
-        self.width = Counter(len(row.cells) for row in reversed(self.sample)).most_common(1)[0][0]
-        columns = [[_cell(row, j) for row in self.sample] for j in range(self.width)]
-        self.used = [j for j, cells in enumerate(columns) if any(cells)]
-        self.numeric = [j for j in self.used if numerals(columns[j])]
-        self.texts = {
-            j: Counter(_cell(row, j).casefold() for row in rows)
-            for j in self.used
-            if j not in self.numeric
-        }
-
-    def words(self, row: Row) -> int:
-        """How many of its cells are words where numbers belong."""
-        cells = [_cell(row, j) for j in self.numeric]
-        return sum(not is_missing(cell) and not numeral(cell) for cell in cells)
-
-    def likeness(self, row: Row) -> int:
-        """How many of its cells look like data: a number, or a category that occurs again."""
-        again = [
-            j
-            for j, seen in self.texts.items()
-            if _cell(row, j) and seen[_cell(row, j).casefold()] > 2
-        ]
-        return sum(bool(numeral(_cell(row, j))) for j in self.numeric) + len(again)
-
-    def is_remark(self, row: Row) -> bool:
-        """A title or a footnote: it fills few of the columns, and starts with words."""
-        first = next(cell for cell in row.cells if cell)
-        sparse = row.filled == 1 < len(self.used) or 2 * row.filled < len(self.used)
-        return (
-            sparse
-            and not _is_number(first)
-            and not is_missing(first)
-            and (row.filled == 1 or not self.likeness(row))
-        )
-
-    def is_data(self, row: Row) -> bool:
-        enough = row.filled > 1 and 2 * self.likeness(row) >= len(self.numeric)
-        return enough and not self.words(row)
-
-    def could_be_header(self, row: Row) -> bool:
-        words = self.words(row)
-        enough = words > self.likeness(row) and 2 * words >= len(self.numeric)
-        return enough and not self.is_remark(row)
-
-    def counts_columns(self, row: Row) -> bool:
-        """Whether its numbers run 0, 1, 2 or 2019, 2020, as names of columns do."""
-
-        def runs(row: Row) -> bool:
-            cells = [_cell(row, j) for j in self.numeric if _cell(row, j)]
-            start = int(cells[0]) if cells and re.fullmatch("[0-9]{1,4}", cells[0]) else -1
-            long_enough = len(cells) > 2 if start == 0 else len(cells) > 1 and 1900 < start < 2100
-            return long_enough and cells == [str(start + k) for k in range(len(cells))]
-
-        return runs(row) and not any(runs(other) for other in self.sample if other is not row)
-
-
-def _find_header(sheet: Sheet, body: _Body) -> tuple[Row | None, int]:
-    """The header, if there is one, and the position of the first row of data."""
-    rows = sheet.rows
-    top = next((i for i, row in enumerate(rows) if not body.is_remark(row)), 0)
-    if not body.numeric:
-        if body.likeness(rows[top]):
-            return None, top
-        if not any(map(body.likeness, rows[top + 1 : top + 20])) and len(rows) > 2:
-            raise TableError(
-                f"No column holds numbers, so row {rows[top].number} may or may not be a header. "
-                f"{SETTLE}"
-            )
-        return rows[top], top + 1
-    above = itertools.takewhile(lambda i: not body.is_data(rows[i]), range(top, len(rows)))
-    named = [i for i in above if body.could_be_header(rows[i])]
-    if not named:
-        if body.words(rows[top]) or body.counts_columns(rows[top]):
-            raise TableError(f"Row {rows[top].number} could be column names or data. {SETTLE}")
-        comment = sheet.last_comment
-        fits = (
-            comment and len(comment.cells) == body.width and not any(map(_is_number, comment.cells))
-        )
-        return comment if fits else None, top
-    fullest = max(rows[i].filled for i in named)
-    first, *rivals = [i for i in named if rows[i].filled == fullest]
-    for i in rivals:
-        if rows[i].cells != rows[first].cells and not _is_units(rows[i]):
-            raise TableError(
-                f"Rows {rows[first].number} and {rows[i].number} could each be the header. {SETTLE}"
-            )
-    return rows[first], first + 1
-
-
-def _is_units(row: Row) -> bool:
-    """A row such as (kg), [m] under the header, or a rule of dashes."""
-    return all(re.fullmatch(r"[(\[](?!\$?\d).*[)\]]|[-=: ]*", cell) for cell in row.cells)
-
-
-def find_table(sheet: Sheet, header_row: int | None) -> Layout:
-    rows = sheet.rows
-    if not rows:
-        raise TableError("The file is empty.")
-    body = _Body(rows)
-    if header_row is None:
-        header, start = _find_header(sheet, body)
+def read_grid(
+    path: Path,
+    header_row: int | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    expected: Sequence[str] = (),
+) -> Grid:
+    """A row that holds all the `expected` names is the header."""
+    data, text = read_bytes(path), None
+    if is_workbook(data):
+        stored = read_workbook(data, sheet)
+        sample, separator = as_rows(dict(list(stored.items())[:SAMPLE_ROWS])), ";"
     else:
-        header = next(
-            (row for row in [*rows, sheet.last_comment] if row and row.number == header_row), None
+        text = Delimited(path, data, separator, encoding)
+        if not separator and len(expected) == 1:  # in a file of one column, 0,5 is one cell
+            single = Delimited(path, data, ";", encoding)
+            text = single if row_naming(expected, single.sample) else text
+        sample, separator = text.sample, text.separator
+    if not (sample := [row for row in sample if row.filled]):
+        raise TableError("The file is empty.")
+    if header_row is None and (named := row_naming(expected, sample)):
+        header_row = named.number
+    body = Body(sample, separator)
+    header, start = find_header(sample, body, header_row)
+    first = sample[start].number
+    if text:
+        frame, widths, mark = text.body(first, decimal)
+    else:
+        frame = pd.DataFrame.from_dict(stored, "index", dtype=object).loc[first:]
+        widths, mark = None, ""
+    columns = {str(j): as_cells(frame[j]) for j in frame}
+    above = [row.number for row in sample[:start] if not header or row.number != header.number]
+    notes = [f"Skipped {listed(above)} above the table."] if above else []
+    seen = {row.cells[j] for row in sample[start:] for j in body.numeric if j < len(row.cells)}
+    gaps, rows = set(filter(is_gap, seen)), frame.index.to_numpy()
+    grid = Grid(columns, rows, notes, bool(header), separator, mark, gaps, pd.DataFrame)
+    grid = grid.without(_not_data(grid, header, body, widths))
+    grid, headings = _named(grid, header, body, widths)
+
+    def written() -> pd.DataFrame:
+        whole = text.written(first, len(columns)) if text else frame.map(as_text)
+        return whole.reindex(columns=list(headings), fill_value="").set_axis(
+            list(headings.values()), axis=1
         )
-        if header_row and not header:
-            raise TableError(f"Row {header_row} is empty or past the end. {SETTLE}")
-        start = sum(row.number <= header_row for row in rows)
-    skipped = {"above the table": [row for row in rows[:start] if row is not header]}
-    data = rows[start:]
-    skipped["as units"] = [row for row in data[:1] if header and _is_units(row)]
-    end = len(data)
-    while end > 1 and body.is_remark(data[end - 1]):
+
+    return grid._replace(written=written)
+
+
+def _not_data(
+    grid: Grid, header: Row | None, body: Body, widths: pd.Series | None
+) -> dict[str, np.ndarray]:
+    columns = list(grid.cells.values())
+
+    def row(i: int) -> Row:
+        return Row(grid.rows[i], ["" if pd.isna(c[i]) else as_text(c[i]) for c in columns])
+
+    empty = np.ones(len(grid.rows), dtype=bool)
+    for column in columns:
+        empty &= pd.isna(column)
+    if widths is not None:  # the parser has made a blank of NA
+        empty &= widths.reindex(grid.rows, fill_value=0).to_numpy() == 0
+    again = np.full(len(empty), bool(header))
+    for name, column in zip(header.cells if header else [], columns, strict=False):
+        if name and not is_number(name) and again.any():
+            again &= where(column, name.__eq__)
+    again &= bool(header and not all(is_number(name) for name in header.cells if name))
+    comments = where(columns[0], lambda cell: cell[0] == "#")
+    if 2 * comments.sum() < len(comments) or len(comments) < SAMPLE_ROWS:
+        comments[comments] = [body.is_remark(row(i)) for i in np.flatnonzero(comments).tolist()]
+    else:
+        comments[:] = False
+    end = len(empty)
+    while end > 1 and (empty[end - 1] or ((last := row(end - 1)).filled and body.is_remark(last))):
         end -= 1
-    data, skipped["below the table"] = data[:end], data[end:]
-    skipped["as the header again"] = [row for row in data if header and row.cells == header.cells]
-    skipped["as comments"] = [
-        row for row in data if row.cells[0].startswith("#") and body.is_remark(row)
-    ]
-    skipped["as totals"] = _totals(data, body)
-    left_out = {row.number for found in skipped.values() for row in found}
-    data = [row for row in data if row.number not in left_out]
-    if not data:
-        raise TableError("The file has no rows of data.")
-    notes = [
-        f"Skipped {listed([row.number for row in found])} {why}."
-        for why, found in skipped.items()
-        if found
-    ]
-    return _square(header, data, body.width, sheet.separator, notes)
+    below = np.arange(len(empty)) >= end
+    return {
+        "": empty & below, "as empty": empty, "below the table": below,
+        "as the header again": again, "as comments": comments,
+    }  # fmt: skip
 
 
-def _totals(data: list[Row], body: _Body) -> list[Row]:
-    """Rows that sum up the others: labelled so, or at the end and equal to the columns' sums."""
-
-    def labelled(row: Row) -> bool:
-        j, label = next((j, cell.casefold()) for j, cell in enumerate(row.cells) if cell)
-        seen = body.texts.get(j, Counter({label: 1}))
-        # Among categories such as poor and good, "average" is one more of them.
-        is_category = seen[label] > 1 or (label == "average" and max(seen.values()) > 1)
-        return bool(TOTAL.fullmatch(label)) and not is_category
-
-    def adds_up(j: int) -> bool:
-        *parts, total = [numeral(_cell(row, j)) for row in data]
-        return total is not None and any(
-            abs(total.value(mark)) > 0
-            and abs(sum(p.value(mark) for p in parts if p) / total.value(mark) - 1) < 1e-6
-            for mark in ".,"
-        )
-
-    found = [row for row in data[-5:] if labelled(row)]
-    filled = [j for j in body.numeric if data and _cell(data[-1], j)]
-    if not found and len(data) > 6 and filled and all(map(adds_up, filled)):
-        return data[-1:]
-    return found
-
-
-def _has_row_names(data: list[Row], width: int) -> bool:
-    firsts = [row.cells[0] for row in data]
-    counting = firsts == [str(k + 1) for k in range(len(data))]
-    words = len(set(firsts)) == len(data) and not any(map(_is_number, firsts))
-    return (counting or words) and all(_cell(row, width - 1) for row in data)
-
-
-def _square(
-    header: Row | None, data: list[Row], width: int, separator: str, notes: list[str]
-) -> Layout:
-    """Give every row the table's width, or say which row does not fit."""
-    names = list(header.cells) if header else None
-    if names is not None:
-        if len(names) == width - 1 and _has_row_names(data, width):
-            names.insert(0, "")  # R leaves the column of row names out of the header
-        width = len(names)
-    short = []
-    for row in data:
-        if any(row.cells[width:]) or (separator == " " and len(row.cells) < width):
-            raise TableError(
-                f"Row {row.number} has {len(row.cells)} cells where the table has {width}. Put "
-                f"quotes round any cell that holds {separator!r}, write ? for a gap, or give "
-                "--separator."
-            )
-        if len(row.cells) < width and (names is None or any(names[len(row.cells) :])):
-            short.append(row.number)
-    if short:
-        notes.append(f"Too few cells in {listed(short)}: the last ones count as missing.")
-    return Layout(
-        names, [Row(n, cells[:width] + [""] * (width - len(cells))) for n, cells in data], notes
+def _named(
+    grid: Grid, header: Row | None, body: Body, widths: pd.Series | None
+) -> tuple[Grid, dict[int, str]]:
+    """Name the columns that hold anything, or say which row does not fit them."""
+    columns, names = list(grid.cells.values()), list(header.cells) if header else []
+    is_one_short = (
+        header and len(names) == body.width - 1 and not pd.isna(columns[len(names)]).any()
     )
+    if is_one_short and _are_row_names(columns[0]):
+        names.insert(0, "")  # R leaves the column of row names out of the header
+    width = len(names) or body.width
+    sizes = (
+        np.full(len(grid.rows), len(columns))
+        if widths is None
+        else widths.reindex(grid.rows).to_numpy()
+    )
+    short = sizes < (max(j for j, name in enumerate(names) if name) + 1 if names else width)
+    misfit = short & (grid.separator == " ")
+    for column in columns[width:]:
+        misfit = misfit | ~pd.isna(column)
+    if misfit.any():
+        raise TableError(
+            f"Row {grid.rows[misfit][0]} has {sizes[misfit][0]} cells where the table has {width}. "
+            f"Put quotes round any cell that holds {grid.separator!r}, write ? for a gap, or give "
+            "--separator."
+        )
+    notes = list(grid.notes)
+    if short.any():
+        notes.append(
+            f"Too few cells in {listed(grid.rows[short].tolist())}: the last ones count as gaps."
+        )
+    columns += [np.full(len(grid.rows), np.nan)] * (width - len(columns))
+    kept = [j for j in range(width) if (names and names[j]) or not pd.isna(columns[j]).all()]
+    headings = {j: names[j] if names else str(k) for k, j in enumerate(kept)}
+    cells = dict(zip(unique(list(headings.values())), (columns[j] for j in kept), strict=True))
+    return grid._replace(cells=cells, notes=notes), headings
+
+
+def _are_row_names(cells: Cells) -> bool:
+    """Words or whole numbers, which a row with one separator too many would not always give."""
+    if len(pd.unique(cells)) < len(cells):
+        return False
+    if isinstance(cells, np.ndarray):
+        return bool((cells % 1 == 0).all() and cells.min() >= 0)
+    return not where(cells, lambda cell: is_number(cell) and not re.fullmatch(r"\d+", cell)).any()

@@ -1,134 +1,76 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $12 and (12), 12 % and 12 kg."""
 
-import math
+import functools
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Collection
+from math import inf, nan
 from typing import NamedTuple
 
-import numpy as np
-
-MISSING = {
-    "",
-    "?",
-    "-",
-    "--",
-    "–",
-    "—",
-    ".",
-    "na",
-    "n/a",
-    "n.a.",
-    "nan",
-    "null",
-    "<na>",
-    "#n/a",
-    "missing",
-}
-CURRENCY = r"(?:R|US|A|C)?[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF"
+# Among numbers all of these are gaps. Among labels, the last may be North America or a minus.
+ALWAYS_GAPS = {"", "?", "#N/A", "<NA>", "NaN", "nan"}
+GAP_WORDS = {"-", "--", "–", "—", ".", "na", "n/a", "n.a.", "nan", "null", "missing"}
+CURRENCY = r"(?:R|US|A|C)?[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF|INR|Rs\.?|Rp"
+LETTER = r"[^\W\d_]"
 WRITTEN = re.compile(
-    rf"(?P<open>\(?)(?P<sign>[-+]?) ?(?P<before>{CURRENCY})? ?(?P<late>[-+(]?)"
-    r"(?P<digits>[.,]?\d(?:[\d.,' ]*[\d.])?)(?P<exponent>[eE][-+]?\d+)?(?P<close>[-)]?)"
-    rf" ?(?P<after>{CURRENCY}|%|°?[^\W\d_]{{1,4}}[23]?)?(?P<shut>\)?)"
+    rf"""['=]?"?(?P<open>\(?)(?P<sign>[-+]?) ?(?P<before>{CURRENCY})? ?(?P<late>[-+(]?)"""
+    r"(?P<all>(?P<digits>[.,]?[01](?:[01.,' ]*[01.])?)(?P<exponent>[eE][-+]?[01]+)?)"
+    r"(?P<close>[-)]?)"
+    rf"(?P<after> ?(?:{CURRENCY}|%|°|°?{LETTER}{{1,4}}(?:/{LETTER}{{1,2}})?1?)| {LETTER}{{5,12}})?"
+    r'(?P<shut>\)?)"?'
 )
+SHAPE = str.maketrans("23456789", "11111111")
+PLAIN_SIGNS = str.maketrans("−–’", "--'")
+AS_POINT, AS_COMMA = str.maketrans("", "", ", '"), str.maketrans(",", ".", ". '")
 
 
 class Numeral(NamedTuple):
-    """What a cell is worth if the decimal mark is a point, and if it is a comma."""
+    """What a cell is worth if the decimal mark is a point, and if it is a comma, or else NaN."""
 
-    point: float | None
-    comma: float | None
-    unit: str
-
-    @property
-    def mark(self) -> str:
-        """The decimal mark that this cell proves, if it proves one."""
-        return "." if self.comma is None else "," if self.point is None else ""
-
-    @property
-    def ambiguous(self) -> bool:
-        return not self.mark and self.point != self.comma
-
-    @property
-    def has_word(self) -> bool:
-        return bool(self.unit) and not re.fullmatch(f"{CURRENCY}|%", self.unit)
-
-    def value(self, mark: str) -> float:
-        chosen = self.comma if (self.mark or mark) == "," else self.point
-        assert chosen is not None
-        return chosen
+    point: float
+    comma: float
+    unit: str  # with the space before it, if it has one
 
 
-def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING
+def is_gap(cell: str | float) -> bool:
+    return isinstance(cell, str) and (cell in ALWAYS_GAPS or cell.lower() in GAP_WORDS)
 
 
-def _value(digits: str, exponent: str, mark: str, group: str) -> float | None:
-    whole, _, fraction = digits.partition(mark)
-    groups = f"[{group} ']"
-    grouped = not exponent and re.fullmatch(
-        rf"[1-9]\d{{0,2}}({groups}\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}}", whole
-    )
-    if not (grouped or whole.isdigit() or not whole) or not (fraction.isdigit() or not fraction):
-        return None
-    value = float(f"{re.sub(r'[^0-9]', '', whole)}.{fraction}{exponent}")
-    return value if math.isfinite(value) else None
+def is_word(unit: str) -> bool:
+    return not re.fullmatch(f" ?({CURRENCY}|%)?", unit)
 
 
-def numeral(cell: str) -> Numeral | None:
-    """The cell as a number, or None if it is none."""
-    if len(cell) > 60:
-        return None
-    if not cell.isascii():
-        cell = (
-            unicodedata.normalize("NFKC", cell)
-            .replace("−", "-")
-            .replace("–", "-")
-            .replace("’", "'")
-        )
-    match = WRITTEN.fullmatch(cell.lstrip("'=").strip('"'))
-    if not match or not match["digits"].isascii():
+def _reads(digits: str, mark: str, group: str) -> bool:
+    whole = rf"[01]*|1[01]{{0,2}}([{group} '][01]{{3}})+|1[01]?(,[01]{{2}})+,[01]{{3}}"
+    return digits.count(mark) < 2 and bool(re.fullmatch(rf"({whole})([{mark}][01]*)?", digits))
+
+
+@functools.lru_cache(maxsize=2**16)
+def _form(shape: str) -> tuple[slice, int, bool, bool, slice] | None:
+    """Where the digits and the unit are, the sign, and which decimal marks make sense.
+
+    A column has many cells but few shapes, in which every digit other than 0 is written as 1.
+    """
+    if not (match := WRITTEN.fullmatch(shape)):
         return None
     signs = "".join(match.group("open", "sign", "late", "close", "shut"))
-    if signs not in ("", "+", "-", "()"):
+    point, comma = _reads(match["digits"], ".", ","), _reads(match["digits"], ",", ".")
+    if point and comma and (match["exponent"] or "%" in shape):  # these have no thousands
+        point, comma = "," not in shape, "." not in shape
+    if signs not in ("", "+", "-", "()") or not (point or comma):
         return None
-    sign = -1 if signs in ("-", "()") else 1
-    values = [_value(match["digits"], match["exponent"] or "", *marks) for marks in (".,", ",.")]
-    point, comma = (None if value is None else sign * value for value in values)
-    if point is None and comma is None:
+    unit = slice(*match.span("after" if match["after"] else "before"))
+    return slice(*match.span("all")), -1 if signs in ("-", "()") else 1, point, comma, unit
+
+
+def numeral(cell: str | float) -> Numeral | None:
+    """The cell as a number, or None if it is none. A workbook's own numbers come as floats."""
+    if not isinstance(cell, str):
+        return Numeral(cell, cell, "")
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell).translate(PLAIN_SIGNS)
+    if len(cell) > 60 or not (form := _form(cell.translate(SHAPE))):
         return None
-    if match["exponent"]:  # there are no thousands here, so it reads one way and proves nothing
-        point = comma = comma if point is None else point
-    return Numeral(point, comma, match["after"] or match["before"] or "")
-
-
-def numerals(cells: Collection[str]) -> dict[str, Numeral] | None:
-    """The numbers among a column's cells, or None if it is a column of text.
-
-    A word after a number is a unit only if every number has it: 5k among plain numbers is a stray.
-    """
-    counts = Counter(cell for cell in cells if not is_missing(cell))
-    found = {cell: number for cell in counts if (number := numeral(cell))}
-    if len({number.unit.lower() for number in found.values()}) > 1:
-        found = {cell: number for cell, number in found.items() if not number.has_word}
-    return found if 2 * sum(counts[cell] for cell in found) >= counts.total() else None
-
-
-def plain_floats(cells: Collection[str]) -> tuple[np.ndarray, list[str]] | None:
-    """A column that Python itself can read, which is ten times faster, or else None.
-
-    With it come the cells that bear on the decimal mark: one such as 1.234, and one such as 1.5.
-    """
-    cells = ["" if is_missing(cell) else cell for cell in cells]
-    text = "\n".join(cells)
-    if re.search(r"[^0-9.eE+\n-]", text):
-        return None
-    try:
-        values = np.array([cell or "nan" for cell in cells], dtype=float)
-    except ValueError:
-        return None
-    doubtful = r"[-+]?[1-9]\d{0,2}\.\d{3}$"
-    patterns = f"^{doubtful}", rf"^(?!{doubtful})[-+]?\d*\.\d*$"
-    found = [re.search(pattern, text, re.MULTILINE) for pattern in patterns]
-    return None if np.isinf(values).any() else (values, [match[0] for match in found if match])
+    digits, sign, reads_point, reads_comma, unit = form
+    point = sign * float(cell[digits].translate(AS_POINT)) if reads_point else nan
+    comma = sign * float(cell[digits].translate(AS_COMMA)) if reads_comma else nan
+    return None if inf in (abs(point), abs(comma)) else Numeral(point, comma, cell[unit])

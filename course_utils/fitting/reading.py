@@ -1,191 +1,188 @@
-"""A user's file as a DataFrame of numbers and text, with a note of all that was decided."""
+"""A user's file as columns of numbers and of labels, with a note of all that was decided."""
 
+import difflib
 import os
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from .cells import Row, Sheet, TableError, column_key, read_cells
-from .layout import SAMPLE, find_table, listed
-from .numerals import Numeral, is_missing, numerals, plain_floats
+from .cells import TableError, column_key, listed
+from .columns import STRAY_SHARE, Column, Numerals, counts, is_whole, relabel
+from .layout import Grid, as_cells, read_grid, unique
+from .numerals import ALWAYS_GAPS, is_gap
+from .totals import find_totals
+from .workbook import as_text
+
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+Names: TypeAlias = str | int | Sequence[str | int]
 
 
 class TableWarning(UserWarning):
     """A cell in a column of numbers is not a number, and was read as missing."""
 
 
-@dataclass
-class Reading:
-    table: pd.DataFrame  # its index holds the file's row numbers
-    notes: list[str] = field(default_factory=list)
-    strays: dict[str, str] = field(default_factory=dict)  # a message for each column that has any
-    has_header: bool = True
-    cells: dict[str, list[str]] = field(default_factory=dict)  # each column as it was written
-
-    @property
-    def remarks(self) -> list[str]:
-        return [*self.notes, *self.strays.values()]
-
-    def keep_as_text(self, name: str) -> None:
-        """Take back the reading of this column as numbers."""
-        if name in self.cells:
-            self.table[name] = _text(self.cells[name], self.table.index)
-            self.strays.pop(name, None)
+def find_column(name: object, among: Iterable[str]) -> str:
+    """The column of this name, whatever its capitals and spaces."""
+    wanted, among = str(name), list(among)
+    if wanted in among:
+        return wanted
+    if len(found := [column for column in among if column_key(column) == column_key(wanted)]) == 1:
+        return found[0]
+    nearest = ", ".join(map(repr, difflib.get_close_matches(wanted, among, 5, cutoff=0)))
+    raise TableError(f"There is no column {wanted!r}. The nearest are {nearest}.")
 
 
-def _text(cells: list[str], rows: Any) -> pd.Series:
-    return pd.Series([None if is_missing(cell) else cell for cell in cells], rows)
+def _frame_grid(frame: pd.DataFrame) -> Grid:
+    if frame.empty:
+        raise TableError("The table has no rows of data.")
+    rows = np.arange(1, len(frame) + 1)
+    cells = [as_cells(column.replace([np.inf, -np.inf], np.nan)) for _, column in frame.items()]
+    named = dict(zip(unique(list(map(str, frame))), cells, strict=True))
+    return Grid(named, rows, [], True, ",", "", set(), lambda: frame.set_axis(rows))
 
 
-def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
-    """A CSV, TSV, space-aligned or xlsx file, as it was saved. `read` lists the options.
-
-    A file with no header gets the columns 0, 1, 2, ... `.attrs["notes"]` says what was skipped.
-    """
-    reading = read(path, **options)
-    for stray in reading.strays.values():
-        warnings.warn(stray, TableWarning, stacklevel=2)
-    table = reading.table.reset_index(drop=True)
-    numbers = table.select_dtypes("number")
-    whole = numbers.columns[((numbers % 1 == 0) & (numbers.abs() < 2**53)).all()]
-    table = table.astype(dict.fromkeys(whole, int))
-    table.attrs["notes"] = reading.remarks
-    return table
-
-
-def read(
-    path: str | os.PathLike[str],
-    *,
-    header_row: int | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-    missing: Sequence[str] = (),
-    encoding: str | None = None,
-    sheet: str | None = None,
-    expected: Sequence[str] = (),
-) -> Reading:
+class Table:
     """Each option settles one thing that is otherwise worked out from the file.
 
     header_row: the header's row number, or 0 for none
     separator: one character, "tab" or "space"
     decimal: "." or ","
-    missing: further codes for a gap, such as "-999"
+    missing: codes for a gap: "-999" in every column, "age=-1" or {"age": -1} in one
+    categories: columns to keep as labels, exactly as they are written
     encoding: for text that is not UTF-8, UTF-16 or Windows-1252
     sheet: which of a workbook's sheets to read
-    expected: names that mark the header, if a row holds them all
     """
-    if decimal not in (None, ".", ","):
-        raise TableError('--decimal takes "." or ",".')
-    try:
-        cells = read_cells(Path(path).expanduser(), separator, encoding, sheet)
-        if header_row is None and (named := _row_naming(expected, cells)):
-            header_row = named.number
-            if len(named.cells) == 1 and not separator:  # so a comma or a space is part of a cell
-                cells = read_cells(Path(path).expanduser(), ";", encoding, sheet)
-        header, rows, notes = find_table(cells, header_row)
-        codes = {str(code) for code in ([missing] if isinstance(missing, str) else missing)}
-        columns = [
-            ["" if cell in codes else cell for cell in column]
-            for column in zip(*(row.cells for row in rows), strict=True)
-        ]
-        kept = [j for j, column in enumerate(columns) if any(column) or (header and header[j])]
-        names = _unique([header[j] for j in kept]) if header else list(range(len(kept)))
-        reading = Reading(pd.DataFrame(index=[row.number for row in rows]), notes, {}, bool(header))
-        _convert(
-            dict(zip(names, (columns[j] for j in kept), strict=True)),
-            cells.separator,
-            decimal,
-            codes,
-            reading,
-        )
-    except TableError as error:
-        raise TableError(f"{Path(path).name}: {error}") from None
-    return reading
 
-
-def _row_naming(names: Sequence[str], sheet: Sheet) -> Row | None:
-    wanted = set(map(column_key, names))
-    top = sheet.rows[:SAMPLE] if wanted else []
-    return next((row for row in top if wanted <= set(map(column_key, row.cells))), None)
-
-
-def _unique(names: list[str]) -> list[Any]:
-    seen: dict[str, None] = {}
-    for name in names:
-        choices = (f"{name} ({k})" if k > 1 else name for k in range(1, len(names) + 2))
-        seen[next(choice for choice in choices if choice not in seen)] = None
-    return list(seen)
-
-
-def _convert(
-    columns: dict[Any, list[str]],
-    separator: str,
-    decimal: str | None,
-    codes: set[str],
-    reading: Reading,
-) -> None:
-    plain = {name: plain_floats(cells) for name, cells in columns.items()}
-    found = {name: numerals(p[1] if (p := plain[name]) else columns[name]) for name in columns}
-    marks = {n.mark for numbers in found.values() for n in (numbers or {}).values()} - {""}
-    rows, converted = list(reading.table.index), {}
-    gaps = [number.value(".") for number in (numerals(codes) or {}).values()]
-    for name, cells in columns.items():
-        if (numbers := found[name]) is None:
-            converted[name] = _text(cells, rows)
-            continue
-        mark = decimal or _decimal_mark(name, numbers, marks, separator, reading.notes)
-        if ready := plain[name]:
-            values = ready[0] if mark == "." else _values(name, cells, numerals(cells) or {}, mark)
+    def __init__(
+        self,
+        source: Source,
+        *,
+        missing: str | float | Sequence[str | float] | Mapping[Any, Any] = (),
+        categories: Names = (),
+        decimal: str | None = None,
+        **layout: Any,
+    ) -> None:
+        if decimal not in (None, ".", ","):
+            raise TableError('--decimal takes "." or ",".')
+        self.decimal, self.is_file = decimal or "", not isinstance(source, pd.DataFrame)
+        if isinstance(source, pd.DataFrame):
+            self.grid = _frame_grid(source)
         else:
-            values = _values(name, cells, numbers, mark)
-        if strays := [i for i in np.flatnonzero(np.isnan(values)) if not is_missing(cells[i])]:
-            reading.strays[str(name)] = (
-                f"Column {name!r} holds numbers, but {cells[strays[0]][:40]!r} is not one: "
-                f"{listed([rows[i] for i in strays])} read as missing."
+            try:
+                self.grid = read_grid(Path(source).expanduser(), decimal=decimal, **layout)
+            except TableError as error:
+                raise TableError(f"{Path(source).name}: {error}") from None
+        self.names = list(self.grid.cells)
+        self.as_written = self.find(categories)
+        self.gaps = self._gap_codes(missing)
+        self._numerals = self._find_numerals()
+        if self.is_file and (totals := find_totals(self.grid, self._numerals)).any():
+            self.grid = self.grid.without({"as totals": totals})
+            self._numerals = self._find_numerals()
+        found = [numerals for numerals in self._numerals.values() if numerals]
+        self.marks = {self.grid.mark}.union(*(numerals.marks for numerals in found)) - {""}
+
+    def find(self, names: Names) -> list[str]:
+        """Each entry is a name, or several with commas between."""
+        given = [str(names)] if isinstance(names, str | int) else list(map(str, names))
+        parts = [[name] if name in self.names else filter(None, name.split(",")) for name in given]
+        return [find_column(name, self.names) for part in parts for name in part]
+
+    def _gap_codes(self, missing: Any) -> dict[str, set[str]]:
+        if isinstance(missing, Mapping):
+            pairs = [(name, code) for name in missing for code in np.ravel(missing[name]).tolist()]
+        else:
+            texts = map(str, np.ravel(np.array(missing, dtype=object)))
+            pairs = [
+                (a, b) if equals else (None, b)
+                for a, equals, b in (t.rpartition("=") for t in texts)
+            ]
+        gaps: dict[str, set[str]] = {name: set() for name in self.names}
+        for name, code in pairs:
+            for column in self.names if name is None else [find_column(name, self.names)]:
+                gaps[column].add(str(code).strip())
+        return gaps
+
+    def _text(self, name: str) -> pd.Categorical:
+        cells = self.grid.cells[name]
+        return (
+            relabel(cells, lambda c: None if c in self.gaps[name] else c)
+            if self.gaps[name]
+            else cells
+        )
+
+    def _find_numerals(self) -> dict[str, Numerals | None]:
+        """For each column that is text so far. A DataFrame's text stays text."""
+        return {
+            name: Numerals.of(self._text(name)) if self.is_file else None
+            for name, cells in self.grid.cells.items()
+            if isinstance(cells, pd.Categorical)
+        }
+
+    def is_numeric(self, name: str) -> bool:
+        return name not in self.as_written and self._numerals.get(name, True) is not None
+
+    def numbers(self, name: str, like: Column | None = None) -> Column:
+        """`like` is the same column in the training file, which settles how this one is read."""
+        cells, separator, marks = self.grid.cells[name], self.grid.separator, self.marks
+        usual = self.decimal or (min(marks) if len(marks) == 1 else "." * (separator == ","))
+        gaps = self.gaps[name] | (like.gaps if like else set())
+        if isinstance(cells, np.ndarray):
+            return Column(name, cells, mark=self.grid.mark or usual).without(gaps)
+        found = self._numerals[name] or Numerals(self._text(name))
+        found.require_one_unit(name)
+        if like and like.mark:
+            marks, separator = marks | {like.mark}, ";"
+        mark, notes = found.settle_mark(name, self.decimal, marks, separator)
+        stray = np.append(found.words, False)[found.cells.codes]
+        if strays := list(map(as_text, found.cells[stray])):
+            notes.append(
+                f"Column {name!r} holds numbers, but {strays[0][:40]!r} is not one: "
+                f"{listed(self.grid.rows[stray].tolist())} read as missing."
             )
-        converted[name] = pd.Series(np.where(np.isin(values, gaps), np.nan, values), rows)
-    reading.table = pd.DataFrame(converted, index=rows)
-    reading.cells = {str(name): cells for name, cells in columns.items()}
+        unit, mark = found.unit.strip(), mark or usual
+        return Column(name, found.values(mark), None, unit, mark, notes, strays).without(gaps)
+
+    def labels(self, name: str) -> pd.Categorical:
+        """As written. NA or - is a label, unless it is rare and the file's numbers have it too."""
+        cells, gaps = self.grid.cells[name], self.gaps[name] | ALWAYS_GAPS
+        if name in self.as_written:
+            gaps = self.gaps[name]
+        elif isinstance(cells, pd.Categorical) and self.grid.gap_words:
+            rare = cells.categories[counts(cells) <= STRAY_SHARE * len(cells)]
+            gaps |= self.grid.gap_words.intersection(rare)
+        return relabel(cells, lambda cell: None if (text := as_text(cell)) in gaps else text)
 
 
-def _values(name: Any, cells: list[str], numbers: dict[str, Numeral], mark: str) -> np.ndarray:
-    units = sorted({number.unit for number in numbers.values() if not number.has_word} - {""})
-    has_bare = any(not number.unit and number.value(mark) for number in numbers.values())
-    if len(units) > 1 or (units == ["%"] and has_bare):
-        mixed = " and ".join([*units, "plain numbers"][:2])
-        raise TableError(f"Column {name!r} mixes {mixed}. Give all its cells one unit.")
-    values = {cell: number.value(mark) for cell, number in numbers.items()}
-    return np.array([values.get(cell, np.nan) for cell in cells])
+def plainly(values: np.ndarray) -> np.ndarray:
+    """Whole numbers as integers."""
+    return values.astype(int) if is_whole(values) and np.abs(values).max() < 2**53 else values
 
 
-def _decimal_mark(
-    name: Any, numbers: dict[str, Numeral], in_file: set[str], separator: str, notes: list[str]
-) -> str:
-    """How to read a cell such as 1,234 or 1.234: as its column shows, or else as the file does."""
-    example = next((cell for cell, number in numbers.items() if number.ambiguous), None)
-    in_column = {number.mark for number in numbers.values()} - {""}
-    if example is None or len(in_column) == 1:
-        return min(in_column, default=".")
-    # Files with commas between the cells come from places that write a decimal point.
-    usual = (
-        separator == ","
-        or (separator != ";" and "." in example)
-        or numbers[example].unit in ("$", "£")
-    )
-    if in_column or not (len(in_file) == 1 or usual):
-        raise TableError(
-            f"In column {name!r}, {example} could be {numbers[example].point:g} or "
-            f'{numbers[example].comma:g}. Give --decimal "." or --decimal ",".'
-        )
-    mark = min(in_file) if len(in_file) == 1 and not (separator == "," and "." in example) else "."
-    if "," in example or "," in in_file:
-        notes.append(
-            f"In column {name!r}, read {example} as {numbers[example].value(mark):g}; --decimal "
-            "changes that."
-        )
-    return mark
+def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
+    """A CSV, TSV, space-aligned or xlsx file, as it was saved. `Table` lists the options.
+
+    A file with no header gets the columns 0, 1, 2, ... `.attrs["notes"]` says what was skipped.
+    """
+    table, columns = Table(path, **options), {}
+    notes = list(table.grid.notes)
+    for name in table.names:
+        if table.is_numeric(name):
+            column = table.numbers(name)
+            columns[name], notes = plainly(column.values), notes + column.notes
+            if column.strays:
+                warnings.warn(column.notes[-1], TableWarning, stacklevel=2)
+        else:
+            columns[name] = np.asarray(labels := table.labels(name), dtype=object)
+            notes += [
+                f"In {name!r}, {w!r} is kept as text." for w in filter(is_gap, labels.categories)
+            ]
+    frame = pd.DataFrame(columns)
+    if not table.grid.has_header:
+        frame.columns = pd.RangeIndex(len(columns))
+    frame.attrs["notes"] = notes
+    return frame

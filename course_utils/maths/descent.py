@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from .inputs import UNCHECKED, Matrix, Vector, checked
+from .inputs import Matrix, Vector, checked, unchecked
 from .linear import linear_cost, linear_gradient, stable_rate
 
 Cost = Callable[[Vector, Matrix, Vector], float]
@@ -60,8 +60,7 @@ def descend(
     with np.errstate(all="ignore"):
         slopes = np.reshape(gradient(theta, X, y), theta.shape)
         # Both functions have now checked X and y, so later steps can do without.
-        cost, gradient = (next((body for ours, body in UNCHECKED.items() if ours is f), f)
-                          for f in (cost, gradient))  # fmt: skip
+        cost, gradient = unchecked(cost), unchecked(gradient)
         while True:
             steepest = abs(slopes).max()
             reason: Reason

@@ -13,7 +13,7 @@ Vector = NDArray[Any]
 Matrix = NDArray[Any]
 Indices = NDArray[np.intp]
 T = TypeVar("T")
-UNCHECKED: dict[Callable[..., Any], Callable[..., Any]] = {}  # each checked function's own body
+_BODIES: dict[object, Callable[..., Any]] = {}
 COMPUTED = {"z", "scores", "predictions", "probabilities"}  # from theta, and not read from a file
 
 
@@ -123,6 +123,11 @@ def require_matching(given: dict[str, Any]) -> None:
         )
 
 
+def unchecked(function: Callable[..., T]) -> Callable[..., T]:
+    """One of ours without its checks, for arguments that have passed them. Any other as it is."""
+    return _BODIES.get(function, function) if inspect.isfunction(function) else function
+
+
 def checked(
     *, labels: bool = False, **rules: Callable[[str, Any], Any]
 ) -> Callable[[Callable[..., T]], Callable[..., T]]:
@@ -144,7 +149,7 @@ def checked(
                 require_labels("y", given["y"])
             return function(**given)
 
-        UNCHECKED[with_checks] = function
+        _BODIES[with_checks] = function
         return with_checks
 
     return decorate

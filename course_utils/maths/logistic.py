@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .inputs import UNCHECKED, Indices, Matrix, Vector, checked
+from .inputs import Indices, Matrix, Vector, checked, unchecked
 
 
 @checked()
@@ -26,7 +26,7 @@ def logistic_cost(theta: Vector, X: Matrix, y: Vector) -> float:
 def logistic_gradient(theta: Vector, X: Matrix, y: Vector) -> Vector:
     """The slope of logistic_cost along each entry of theta."""
     scores = X @ theta
-    probabilities = UNCHECKED[sigmoid](scores)
+    probabilities = unchecked(sigmoid)(scores)
     errors = probabilities - y
     return X.T @ errors / len(y)
 
