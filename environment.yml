@@ -30,5 +30,4 @@ dependencies:
   - pyyaml
   - pip:
       - chardet>=7.4
-      - clevercsv>=0.8
       - -e .

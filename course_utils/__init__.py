@@ -24,7 +24,8 @@ _EXPORTS = {
     "datasets": "data_path load",
     "fitting.cells": "TableError",
     "fitting.reading": "TableWarning read_table",
-    "fitting.analysis": "Analysis fit_table",
+    "fitting.analysis": "Analysis",
+    "fitting.fit_table": "fit_table",
     "classroom.personal": "personal_rows",
     "classroom.selfcheck": "check_file check_form",
 }

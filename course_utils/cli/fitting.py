@@ -60,20 +60,20 @@ def fit(
     _require_new("--out", out, ".csv")
     _require_new("--plot", plot, ".png")
 
-    from ..fitting import export, report
-    from ..fitting.analysis import fit_table
+    from ..fitting import export
+    from ..fitting.fit_table import fit_table
 
     analysis = fit_table(
         file, target, model=model, features=features or None, leave_out=leave_out or (),
         positive=positive, lam=lam, categories=categories or (), missing=missing or (),
         header_row=header_row, separator=separator, decimal=decimal, encoding=encoding, sheet=sheet,
     )  # fmt: skip
-    lines, data = [repr(analysis)], report.as_data(analysis)
+    lines, data = [repr(analysis)], export.as_data(analysis)
     if predict:
         new = analysis.predictions(predict, encoding=encoding)
         out = out or files.beside(predict.with_suffix(".csv"), "predictions")
         files.replace(out, export.as_csv(new))
-        lines += ["", *new.notes, report.first_predictions(new), f"They are all in {out}"]
+        lines += ["", *new.notes, export.first_predictions(new), f"They are all in {out}"]
         values = next(iter(new.columns.values())).tolist()
         data["predictions"] = [None if math.isnan(value) else value for value in values]
         data["decisions"] += new.notes

@@ -1,38 +1,25 @@
-"""A user's table to a fitted, scored and plotted model, with a list of every decision made."""
+"""A fitted table: its weights, scores, predictions, plot and report."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
 from ..maths import metrics
-from ..maths.fit import Fit
-from ..maths.imputation import TABLES
+from ..maths.fit import Fit, readable
 from ..maths.inputs import Matrix, Vector
-from ..maths.problem import FitError
-from . import new_rows, report
-from .cautions import cautions
-from .cells import TableError
+from . import new_rows
 from .columns import Column
-from .features import choose_features
-from .gap_labels import check_gap_labels
-from .held_out import cross_validate
-from .model import Solution, design, in_rows, pooled, solve, weight_names, with_means, without_idle
-from .reading import Names, Source, Table, find_column
-from .rows import usable_rows
-from .target import read_target
+from .held_out import FOLDS
+from .model import Solution, design, with_means
+from .reading import Source, Table
 
 if TYPE_CHECKING:
     from ..figures.style import Picture
 
-FILLED = (
-    f"Filled the gaps at random {TABLES} times, as the other columns suggest, and pooled the fits "
-    "(multiple imputation). The intervals allow for that. The held-out score fills gaps with means."
-)
-PENALISED = "The penalty acts on standardised features; the weights are in the file's units."
+LEFT_OUT, WHOLE = "left out: ", "whole numbers"  # how a column's description can start
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,9 +70,9 @@ class Analysis:
     @property
     def decisions(self) -> list[str]:
         left_out = [
-            f"Left out {name!r}: {how.removeprefix(report.LEFT_OUT)}."
+            f"Left out {name!r}: {how.removeprefix(LEFT_OUT)}."
             for name, how in self.columns.items()
-            if how.startswith(report.LEFT_OUT)
+            if how.startswith(LEFT_OUT)
         ]
         counted = [f"{self.target!r} is {self.columns[self.target]}."] * bool(self.classes)
         return [*left_out, *counted, *self.notes, *self.cautions]
@@ -133,56 +120,17 @@ class Analysis:
         )
 
     def __repr__(self) -> str:
-        return report.as_text(self)
-
-
-def fit_table(
-    source: Source,
-    target: str | int | None = None,
-    *,
-    model: str | None = None,
-    features: Names | None = None,
-    leave_out: Names = (),
-    positive: str | None = None,
-    lam: float = 0,
-    **options: Any,
-) -> Analysis:
-    """Fit a file or a DataFrame, as `course fit` does. `options` are those of read_table."""
-    if model not in (None, "linear", "logistic"):
-        raise InputError(f"model is {model!r}, but must be 'linear' or 'logistic'.")
-    if not 0 <= lam < np.inf:
-        raise InputError(f"lam is {lam!r}, but must be a number, 0 or more.")
-    table = Table(source, **options)
-    if len(table.names) < 2:
-        raise TableError(
-            "The table has one column, and a fit needs two. If it has more, give --separator."
-        )
-    name = table.names[-1] if target is None else find_column(target, table.names)
-    goal = read_target(table, name, model, positive)
-    rows = ~np.isnan(goal.values)
-    columns, left_out = choose_features(table, name, rows, features, leave_out)
-    notes = [*table.grid.notes, *(note for column in (goal, *columns) for note in column.notes)]
-    rows, lost = usable_rows(columns, goal, lam)
-    goal, columns = replace(goal, values=goal.values[rows]), [in_rows(c, rows) for c in columns]
-    X, y, notes = with_means(design(columns)), goal.values, notes + lost
-    names = ["intercept", *(name for column in columns for name in weight_names(column))]
-    try:
-        plain = solve(X, y, "logistic" if goal.levels else "linear", lam, names)
-        if not plain.used.all():
-            columns, X, plain = without_idle(columns, X, plain, left_out, notes)
-        has_gaps = any(np.isnan(column.values).any() for column in columns)
-        solution = pooled(design(columns), y, plain) if has_gaps else plain
-    except FitError as error:
-        raise FitError(" ".join([str(error), *lost])) from None
-    notes += [FILLED] * has_gaps + [PENALISED] * bool(lam)
-    notes += check_gap_labels(columns, table.as_written, X, y, plain)
-    held_out, baseline = cross_validate(columns, X, y, plain, notes)
-
-    read_as = {column.name: report.describe(column) for column in columns}
-    read_as |= {name: report.LEFT_OUT + why for name, why in left_out.items()}
-    read_as[goal.name] = report.describe_target(goal)
-    read_as = {name: read_as[name] for name in table.names}
-    warned = list(cautions(goal, columns, X, plain))
-    expected = [column.name for column in columns] * table.grid.has_header
-    alike = {"decimal": table.decimal or None, "expected": expected}
-    return Analysis(read_as, notes, warned, held_out, baseline, solution, goal, columns, alike)
+        width = min(max(map(len, [*self.columns, "Column"])), 30) + 2
+        lines = [f"Target: {self.target!r}", "", f"{'Column':{width}}Read as"]
+        lines += [f"{name + '  ':{width}}{how}" for name, how in self.columns.items()]
+        if any(how.startswith(WHOLE) for how in self.columns.values()):
+            lines.append("Numbers count as amounts. For codes or postcodes, give --categories a,b.")
+        lines += ["", *(f"- {note}" for note in self.notes), ""][not self.notes :]
+        lines.append(self.fit.summary(theta=np.array(list(self.coefficients.values()))))
+        if self.scores:
+            guess = "the mean" if self.model == "linear" else "the commoner class"
+            lines += ["", f"Held out ({FOLDS}-fold), beside always guessing {guess}"]
+        for name, score in self.scores.items():
+            model, baseline = readable(score["model"]), readable(score["baseline"])
+            lines.append(f"{name:10}{model:>14}   baseline {baseline}")
+        return "\n".join(lines + [f"\nCaution: {caution}" for caution in self.cautions])

@@ -132,9 +132,9 @@ class Numerals:
     def settle_mark(
         self, name: str, given: str, in_file: Collection[str], separator: str
     ) -> tuple[str, list[str]]:
-        """How to read 1,234 or 1.234: as given, or as its column shows, or as the file does."""
+        """How to read 1,234 or 1.234: as its column shows, or as given, or as the file does."""
         doubtful = self.numbers & (np.abs(self.point - self.comma) > 0)
-        if len(self.marks) == 1 and not (given and doubtful.any()):
+        if len(self.marks) == 1:
             return min(self.marks), []
         if given or not doubtful.any():
             return given, []

@@ -9,7 +9,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -52,22 +52,30 @@ class Delimited:
     def __init__(
         self, path: Path, data: bytes, separator: str | None, encoding: str | None
     ) -> None:
-        text = decode(data, encoding).removeprefix("\ufeff")
-        same = len(text) == len(data) and data.isascii()
-        self._data = data if same else text.encode(errors="replace")
-        self._path = path if same and path.is_file() else None  # from which pandas uses every core
-        self._starts: list[int] = []  # of the sample's rows, in bytes
-        if declared := re.match(r'(?i)"?sep=(.)"?[\r\n]', text):  # Excel's own hint
-            separator = separator or declared[1]
+        is_ascii = data.isascii() and b"\0" not in data and not encoding
+        utf8 = data if is_ascii else decode(data, encoding).removeprefix("\ufeff").encode()
+        self._source: Path | bytes = utf8
+        self._size, self._is_quoted = len(utf8), b'"' in utf8
+        if declared := re.match(rb'(?i)"?sep=([ -~\t])"?[\r\n]', utf8):  # Excel's own hint
+            separator = separator or declared[1].decode()
         separator = separator or _find_separator(self._lines())
         self.separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(separator, separator)
         if len(self.separator.encode()) != 1 or self.separator in '"\r\n':
             raise TableError("--separator takes one character, or the word tab or space.")
+        self._starts = [0]  # of the sample's rows, in bytes
         self.sample = list(self._sample())
+        if utf8 == data and path.is_file():  # pandas reads a path on every core, with no copy
+            self._source = path
 
-    def _lines(self, start: int = 0) -> Iterator[str]:
-        (stream := io.BytesIO(self._data)).seek(start)
-        return io.TextIOWrapper(stream, "utf-8", newline="")
+    def _open(self, row: int = 1) -> BinaryIO:
+        source = self._source
+        stream = source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
+        stream.seek(row > 1 and self._starts[row - 1])
+        return stream
+
+    def _lines(self, row: int = 1) -> Iterator[str]:
+        with io.TextIOWrapper(self._open(row), "utf-8", newline="") as lines:
+            yield from lines
 
     def _records(self, lines: Iterator[str], number: int = 1) -> Iterator[Row]:
         width = 2
@@ -94,7 +102,6 @@ class Delimited:
                 position += len(line.encode())
                 yield line.replace('"', "") if line[0] == "#" and line.count('"') % 2 else line
 
-        self._starts.append(0)
         for number, cells in self._records(lines()):
             self._starts.append(position)
             require_size(1, len(cells))
@@ -105,28 +112,29 @@ class Delimited:
                 return
 
     def _parse(self, first: int, width: int, **options: Any) -> pd.DataFrame:
-        start = self._starts[first - 1]
-        source, skip = self._path, first - 1
-        if (
-            not source
-            or skip > 1
-            or self._data.count(b"\n", 0, start) != skip
-            or self._data[0] == 35
+        by_path = (
+            isinstance(self._source, Path) and first <= 2 and self.sample[0].cells[0][:1] != "#"
+        )
+        with (
+            self._open(first) as stream,
+            warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning),
         ):
-            (source := io.BytesIO(self._data)).seek(start)  # type: ignore[assignment]
-            skip = 0
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             grid = pd.read_csv(
-                source, sep=r"\s+" if self.separator == " " else self.separator, skiprows=skip,
-                header=None, names=range(width), skip_blank_lines=False,
-                keep_default_na=False, compression=None, **{"skipinitialspace": True} | options,
+                self._source if by_path else stream, skiprows=(first - 1) * by_path,
+                sep=r"\s+" if self.separator == " " else self.separator, header=None,
+                names=range(width), skip_blank_lines=False, keep_default_na=False,
+                compression=None, **{"skipinitialspace": True} | options,
             )  # fmt: skip
         grid.index = pd.RangeIndex(first, first + len(grid))
         return grid
 
     def written(self, first: int, width: int) -> pd.DataFrame:
-        padded = f'{self.separator} "'.encode() in self._data  # else a leading space is the cell's
+        padded = self._is_quoted and self._count(f'{self.separator} "', first) > 0
         return self._parse(first, width, dtype=object, na_filter=False, skipinitialspace=padded)
+
+    def _count(self, text: str, first: int) -> int:
+        with self._open(first) as stream:
+            return sum(part.count(text.encode()) for part in iter(lambda: stream.read(2**20), b""))
 
     def body(self, first: int, decimal: str | None) -> tuple[pd.DataFrame, pd.Series | None, str]:
         """The rows from `first` on, and how many cells each has, unless all are plainly whole.
@@ -135,7 +143,7 @@ class Delimited:
         """
         rows = [row.cells for row in self.sample if row.number >= first]
         columns = [set(cells) for cells in itertools.zip_longest(*rows, fillvalue="")]
-        require_size(len(self._data) * len(rows) // (2 * self._starts[-1]), len(columns))
+        require_size(self._size * len(rows) // (2 * self._starts[-1]), len(columns))
         proofs = [{_proven(cell) for cell in cells if not is_gap(cell)} for cells in columns]
         commas = sum("," in found for found in proofs) > sum("." in found for found in proofs)
         mark = "." if self.separator == "," else decimal or ("," if commas else ".")
@@ -179,14 +187,14 @@ class Delimited:
 
     def _may_be_ragged(self, grid: pd.DataFrame, first: int) -> bool:
         """pandas pads a short row, and lets a stray quotation mark swallow the rows below it."""
-        last, start = grid.iloc[:, -1], self._starts[first - 1]
+        last = grid.iloc[:, -1]
         if not (last.isna().any() or (last.dtype.kind == "O" and (last == "").any())):
-            return b'"' in self._data and self._data.count(b"\n", start) > len(grid)
-        marks = self._data.count(self.separator.encode(), start)
-        return marks != len(grid) * (grid.shape[1] - 1) or grid.isna().all(axis=1).any()
+            return self._is_quoted and self._count("\n", first) > len(grid)
+        is_square = self._count(self.separator, first) == len(grid) * (grid.shape[1] - 1)
+        return not is_square or grid.isna().all(axis=1).any()
 
     def _widths(self, first: int) -> pd.Series:
-        rows = self._records(self._lines(self._starts[first - 1]), first)
+        rows = self._records(self._lines(first), first)
         widths = [len(cells) * any(cells) for _, cells in rows]
         return pd.Series(widths, range(first, first + len(widths)))
 

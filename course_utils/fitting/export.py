@@ -1,13 +1,16 @@
-"""Predictions as a CSV file, beside the user's cells as they were written."""
+"""What the command writes: predictions beside the user's own cells, and the report as data."""
 
 import csv
 import io
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .. import files
+from ..maths.problem import FitError
+from .analysis import Analysis
 from .layout import unique
 from .new_rows import Predictions
 from .numerals import numeral
@@ -35,3 +38,29 @@ def as_csv(predictions: Predictions) -> bytes:
     writer.writerow(map(_as_text, names))
     writer.writerows(zip(*columns, strict=True))
     return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to show accents
+
+
+def first_predictions(predictions: Predictions) -> str:
+    rows = predictions.table.grid.rows
+    frame = pd.DataFrame({name: values[:10] for name, values in predictions.columns.items()})
+    frame.insert(0, "row", rows[:10])
+    made = np.isfinite(next(iter(predictions.columns.values()))).sum()
+    return f"Predicted {made:,} of {len(rows):,} rows.\n{frame.to_string(index=False, na_rep='')}"
+
+
+def as_data(analysis: Analysis) -> dict[str, Any]:
+    try:
+        intervals = dict(zip(analysis.fit.names, analysis.fit.intervals().tolist(), strict=True))
+    except FitError:
+        intervals = {}
+    return {
+        "model": analysis.model,
+        "rows": analysis.rows,
+        "coefficients": analysis.coefficients,
+        "intervals": intervals,
+        "target": analysis.target,
+        **({"positive": analysis.classes[1]} if analysis.classes else {}),
+        "held_out": analysis.scores,
+        "columns": analysis.columns,
+        "decisions": analysis.decisions + analysis.fit.cautions,
+    }

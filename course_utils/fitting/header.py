@@ -25,9 +25,8 @@ class Body:
 
     def __init__(self, rows: list[Row], separator: str) -> None:
         self.separator = separator
-        numbered = [row for row in rows if any(map(numeral, row.cells))]
-        plain = [row for row in numbered if not COMMENT.match(row.cells[0])]
-        self.sample = (plain or numbered or rows)[-200:]
+        below = list(itertools.dropwhile(lambda row: COMMENT.match(row.cells[0]), rows)) or rows
+        self.sample = ([row for row in below if any(map(numeral, row.cells))] or below)[-200:]
         self.width = Counter(len(row.cells) for row in reversed(self.sample)).most_common(1)[0][0]
         columns = [[_cell(row, j) for row in self.sample] for j in range(self.width)]
         self.used = [j for j, cells in enumerate(columns) if any(cells)]

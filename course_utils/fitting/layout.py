@@ -83,6 +83,7 @@ def read_grid(
             single = Delimited(path, data, ";", encoding)
             text = single if row_naming(expected, single.sample) else text
         sample, separator = text.sample, text.separator
+    del data
     if not (sample := [row for row in sample if row.filled]):
         raise TableError("The file is empty.")
     if header_row is None and (named := row_naming(expected, sample)):

@@ -78,6 +78,10 @@ class Table:
                 raise TableError(f"{Path(source).name}: {error}") from None
         self.names = list(self.grid.cells)
         self.as_written = self.find(categories)
+        for name in self.as_written if self.is_file else []:  # as codes, 1.1 and 1.10 differ
+            if isinstance(cells := self.grid.cells[name], np.ndarray) and (cells % 1 > 0).any():
+                texts = self.grid.written().iloc[:, self.names.index(name)]
+                self.grid.cells[name] = as_cells(texts[self.grid.rows].mask(np.isnan(cells)))
         self.gaps = self._gap_codes(missing)
         self._numerals = self._find_numerals()
         if self.is_file and (totals := find_totals(self.grid, self._numerals)).any():

@@ -18,7 +18,7 @@ def linear_cost(theta: Vector, X: Matrix, y: Vector) -> float:
     predictions = X @ theta
     errors = predictions - y
     squares = errors**2
-    return float(squares.sum() / (2 * len(y)))
+    return float(np.sum(squares) / (2 * len(y)))
 
 
 @checked()

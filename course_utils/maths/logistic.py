@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .inputs import Indices, Matrix, Vector, checked, unchecked
+from .inputs import Indices, Matrix, Vector, checked
 
 
 @checked()
@@ -17,16 +17,15 @@ def logistic_cost(theta: Vector, X: Matrix, y: Vector) -> float:
     """Mean log loss of the scores X @ theta against 0/1 labels."""
     z = X @ theta
     # -y log σ(z) - (1 - y) log(1 - σ(z)), rearranged so that no log sees a rounded 0.
-    with np.errstate(under="ignore"):
-        losses = (np.maximum(z, 0) - y * z) + np.log1p(np.exp(-np.abs(z)))
-    return float(losses.sum() / len(y))
+    losses = y * np.logaddexp(0, -z) + (1 - y) * np.logaddexp(0, z)
+    return float(np.mean(losses))
 
 
 @checked(labels=True)
 def logistic_gradient(theta: Vector, X: Matrix, y: Vector) -> Vector:
     """The slope of logistic_cost along each entry of theta."""
     scores = X @ theta
-    probabilities = unchecked(sigmoid)(scores)
+    probabilities = sigmoid(scores)
     errors = probabilities - y
     return X.T @ errors / len(y)
 

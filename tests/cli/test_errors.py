@@ -3,13 +3,13 @@
 import pytest
 
 import course_utils as cu
-from course_utils.fitting import analysis, cells
+from course_utils.fitting import fit_table, workbook
 
 HOUSES = cu.data_path("houses_test")
 
 
 def test_a_bug_of_ours_is_not_passed_off_as_a_message(course, monkeypatch):
-    monkeypatch.setattr(analysis, "independent_columns", lambda X: int("ours"))
+    monkeypatch.setattr(fit_table, "design", lambda columns: int("ours"))
     with pytest.raises(ValueError, match="ours"):
         course("fit", HOUSES)
 
@@ -32,6 +32,6 @@ def test_a_fault_in_the_input_is_one_message(course, arguments, words):
 
 def test_a_bug_of_ours_is_not_blamed_on_a_workbook(course, monkeypatch, tmp_path):
     cu.load("challenger").to_excel(tmp_path / "good.xlsx", index=False)
-    monkeypatch.setattr(cells, "_as_text", None)
+    monkeypatch.setattr(workbook, "_value", None)
     with pytest.raises(TypeError, match="not callable"):
         course("fit", tmp_path / "good.xlsx")

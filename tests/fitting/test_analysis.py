@@ -90,15 +90,6 @@ def test_a_feature_that_happens_to_count_is_kept():
     assert list(cu.fit_table(table).coefficients) == ["intercept", "week", "ads"]
 
 
-@pytest.mark.parametrize(
-    ("gaps", "rows", "words"), [(10, 323, "Left out 10 of 333"), (120, 333, "median")]
-)
-def test_few_gaps_are_dropped_and_many_filled(penguins, gaps, rows, words):
-    penguins.loc[: gaps - 1, "flipper"] = np.nan
-    analysis = cu.fit_table(penguins)
-    assert analysis.rows == rows and words in repr(analysis)
-
-
 def test_the_command_fits_predicts_by_name_and_plots(course, tmp_path, penguins):
     penguins.rename(columns={"mass": "$mass$_"}).to_csv(tmp_path / "birds.csv", index=False)
     (tmp_path / "new.csv").write_text(
@@ -147,45 +138,6 @@ def test_bad_input_gets_one_line_and_fails(course, arguments, words):
     name, *options = arguments
     said, code = course("fit", name if "." in name else cu.data_path(name), *options)
     assert code == 1 and words in said and "\n" not in said
-
-
-GROUPS = {"F": 0, "M": 10, "1": 20, "2": 30, "none": 40, "New York": 50}
-
-
-@pytest.fixture
-def new_rows(tmp_path):
-    """Predicts a file of this text, from a table in which y is exactly 2x plus a group's value."""
-
-    def predict(text, groups=("F", "M"), features=("g", "x")):
-        rows = [(g, x) for g in groups for x in (0.5, 1, 4, 7)]
-        table = pd.DataFrame(rows, columns=["g", "x"])
-        table["y"] = table.g.map(GROUPS) * ("g" in features) + 2 * table.x * ("x" in features)
-        (tmp_path / "new.csv").write_text(text)
-        return cu.fit_table(table, features=features, model="linear").predict(tmp_path / "new.csv")
-
-    return predict
-
-
-@pytest.mark.parametrize(
-    ("text", "options", "expected"),
-    [
-        ("g,x\nF,1\nf,2\n", {}, [2, 4]),
-        ("g,x\n1,1\n2,1\nnone,1\n", {"groups": ["1", "2", "none", "M", "F"]}, [22, 32, 42]),
-        ("g\nM\nF\nM\nF\n", {"features": ["g"]}, [10, 0, 10, 0]),
-        ("g\nNew York\nNew York\n", {"groups": ["M", "New York"], "features": ["g"]}, [50, 50]),
-        ("x\n0,5\n1,25\n", {"features": ["x"]}, [1, 2.5]),
-        ("New rows, from May\nX;G\n1,5;M\n", {}, [13]),
-        ("predicted y,g,x,note\n99,M,1,a\n", {}, [12]),
-        ("M,1\nM,2\nF,3\n", {}, [12, 14, 6]),
-    ],
-)
-def test_new_rows_are_read_in_the_light_of_the_training_rows(new_rows, text, options, expected):
-    assert list(new_rows(text, **options).iloc[:, -1]) == pytest.approx(expected, abs=1e-9)
-
-
-def test_identifiers_come_back_as_they_were_written(new_rows):
-    rows = new_rows("zip,card,g,x\n00501,12345678901234567891,F,1\n10001,2,M,1\n")
-    assert list(rows.zip) == ["00501", "10001"] and rows.card[0] == "12345678901234567891"
 
 
 @pytest.mark.parametrize(("zero", "one"), [("M", "F"), ("S", "N"), (2024002, 2024001)])

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import course_utils as cu
-from course_utils.fitting import cells
+from course_utils.fitting import cells, workbook
 
 CLEAN = {"größe": [1200.5, 950, -3], "zone": ["a b", "c", "c"], "price": [215000, 99000, 1000]}
 SPELLINGS = {
@@ -66,8 +66,93 @@ def test_a_stray_word_is_reported_with_its_row(read):
     assert table.x.isna().tolist() == [False, True, True, False]
 
 
-def test_the_word_none_is_a_category(read):
-    assert read("alley,y\nNone,1\nPaved,2\nNA,3\n").alley.isna().tolist() == [False, False, True]
+def test_a_word_for_a_gap_is_a_label_among_labels(read):
+    table = read("area,y\nNone,1\nNA,NA\n-,3\n?,4\n,5\nEU,6\n")
+    assert table.area.fillna("gap").tolist() == ["None", "NA", "-", "gap", "gap", "EU"]
+    assert table.y.isna().sum() == 1
+    assert read("area,y\nNA,1\nEU,NA\n", missing={"area": "NA"}).area.isna().sum() == 1
+
+
+def test_it_is_a_gap_if_it_is_rare_and_the_numbers_have_it_too(read):
+    text = "sex,y\n" + "male,1\nfemale,2\n" * 20 + "NA,3\n"
+    assert read(text).sex.isna().sum() == 0 and read(text + "male,NA\n").sex.isna().sum() == 1
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["1Fam"] * 30 + ["Duplex"], ["2WD", "4WD"], ["0", "1", "2", "3+"] * 3, ["1st", "2nd", "3rd"]],
+)
+def test_labels_that_start_with_a_digit_stay_labels(read, labels):
+    assert read("kind,y\n" + "".join(f"{label},1.5\n" for label in labels)).kind.tolist() == labels
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_thousands_beside_hundreds_are_never_read_as_small(read, separator):
+    text = "area,y\n2.330,1\n950,2\n1.189,3\n".replace(",", separator)
+    with pytest.raises(cu.TableError, match="2.330 could be 2.33 or 2330"):
+        read(text)
+    assert read(text, decimal=",").area.tolist() == [2330, 950, 1189]
+
+
+LONG = "x;g;y\n" + "".join(f"{k % 900};a;{k}\n" for k in range(3000))
+
+
+@pytest.mark.parametrize(
+    ("ending", "last_row", "note"),
+    [
+        ("1.061;b;0,5\n", [1061, "b", 0.5], ""),
+        ("x;g;y\n7;b;8;;\n", [7, "b", 8], "row 3002 as the header again"),
+        ("# a; comment; with; many; cells\n\n7;b;8\n\n", [7, "b", 8], "row 3003 as empty"),
+        ('7;"b\nc";8\nSource: us\n', [7, "b c", 8], "row 3003 below the table"),
+        ("7;# 4;8\n;Total;4498508\n", [7, "# 4", 8], "row 3003 as totals"),
+    ],
+)
+def test_what_lies_past_the_sample_is_read_by_the_same_rules(read, ending, last_row, note):
+    table = read(LONG + ending)
+    assert len(table) == 3001 and table.iloc[-1].tolist() == last_row
+    assert note in " ".join(table.attrs["notes"])
+
+
+@pytest.mark.parametrize(
+    ("ending", "message"),
+    [
+        ("1;a;2;3\n4;a;5\n", "Row 3002 has 4 cells"),
+        ('1;"a;2\n3;a;4\n5;a;6\n7;a";8\n', "Row 3002 .*never closed"),
+        ('1;"a;2\n', "Row 3002 .*never closed"),
+        ("1.061;a;2\n", "1.061 could be"),
+    ],
+)
+def test_a_fault_past_the_sample_is_found(read, ending, message):
+    with pytest.raises(cu.TableError, match=message):
+        read(LONG + ending)
+
+
+def test_every_row_is_kept_or_listed(read):
+    table = read("unit,x,y\n# 1,2,3\nflat,4\n# a remark\nNA,NA,NA\n# 5,6,7\n")
+    assert table.unit.tolist() == ["# 1", "flat", "NA", "# 5"]
+    assert "row 4 as comments" in table.attrs["notes"][0]
+    assert "Too few cells in row 3" in table.attrs["notes"][1]
+
+
+def test_subtotals_are_no_data(read):
+    table = read("shop,y\na,1\na,2\na total,3\nb,4\nb,6\nb total,10\nTotal Fitness,5\nc,1\n")
+    assert table.y.tolist() == [1, 2, 4, 6, 5, 1]
+
+
+def test_row_names_that_r_leaves_out_of_the_header(read):
+    table = read('"x" "y"\n"1" 5 6\n"3" 7 9\n"8" 2 1\n')
+    assert table.to_dict("list") == {"": [1, 3, 8], "x": [5, 7, 2], "y": [6, 9, 1]}
+
+
+def test_a_workbook_is_read_as_it_looks(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["site", "cut", "y"], ["north", 0.07, 1], [None, 0.12345, 2], ["south", 1, 3]]:
+        book.active.append(row)
+        book.active.cell(book.active.max_row, 2).number_format = "0%"
+    book.active.merge_cells("A2:A3")
+    book.save(tmp_path / "t.xlsx")
+    table = cu.read_table(tmp_path / "t.xlsx")
+    assert list(table.site) == ["north", "north", "south"] and list(table.cut) == [7, 12.345, 100]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +213,7 @@ def test_a_workbook(tmp_path):
 
 
 def test_files_past_the_limits_are_refused(tmp_path, read, monkeypatch):
-    monkeypatch.setattr(cells, "MAX_UNZIPPED", 1000)
+    monkeypatch.setattr(workbook, "MAX_UNZIPPED", 1000)
     with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", " " * 2000)
     with pytest.raises(cu.TableError, match="unpacks to over"):
