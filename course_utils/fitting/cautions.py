@@ -35,7 +35,7 @@ def cautions(target: Column, columns: list[Column], X: Matrix, solution: Solutio
         if likeness > max(IN_STEP, 2.5 / np.sqrt(len(y))):
             yield (
                 f"The rows seem to follow each other in time, or to come in groups: each residual "
-                f"is like the one before (correlation {likeness:.2f}). The intervals are then too "
+                f"is like the one before (correlation {likeness:.2f}). If so, the intervals are too "
                 "narrow, and the held-out score flatters."
             )
 

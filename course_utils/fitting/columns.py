@@ -1,5 +1,6 @@
 """One column as numbers or as labels. A cell is changed only by a rule that holds for them all."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ Cells: TypeAlias = np.ndarray | pd.Categorical
 
 FEW_VALUES = 12
 STRAY_SHARE = 0.05
+AS_A_UNIT = re.compile(r"[ °].*|[^A-Z]+|(?i:[kmgt](b|hz|w)|cc|hp|k[gm]|ml|mah)")
 NO_NUMBER = Numeral(np.nan, np.nan, "")
 
 
@@ -106,7 +108,7 @@ class Numerals:
     def _are_amounts(self) -> bool:
         numbers, words = self.rows[self.numbers], self.rows[self.words]
         if len(numbers) <= FEW_VALUES:
-            is_code = is_word(self.unit) and self.unit[0] not in " °" and not self.unit.islower()
+            is_code = is_word(self.unit) and not AS_A_UNIT.fullmatch(self.unit)
             if is_code or words.sum() > len(words) or (len(words) and is_word(self.unit)):
                 return False  # 1Fam and 2Fam; or 0, 1, 2 and 3+
         few = words.sum() <= STRAY_SHARE * numbers.sum()

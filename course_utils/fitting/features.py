@@ -86,11 +86,9 @@ def _read(table: Table, name: str, usable: np.ndarray, asked_for: bool) -> Colum
 def _is_zero_padded(table: Table, name: str) -> bool:
     """As postcodes are, and amounts are not."""
     cells = table.grid.cells[name]
-    texts = (
-        []
-        if isinstance(cells, np.ndarray)
-        else [str(t) for t in cells.categories[:1000] if not is_gap(t)]
-    )
+    if isinstance(cells, np.ndarray) or len(cells.categories) > MAX_CATEGORIES:
+        return False
+    texts = [str(text) for text in cells.categories if not is_gap(text)]
     return all(re.fullmatch(r"\d{5,}", t) for t in texts) and any(t[0] == "0" for t in texts)
 
 

@@ -84,9 +84,9 @@ def fit_table(
 
 def _describe(column: Column) -> str:
     if column.levels:
-        shown = ", ".join(repr(level[:20]) for level in column.levels[1:5])
+        shown = ", ".join(repr(level[:20]) for level in column.levels[:5])
         more = ", ..." * (len(column.levels) > 5)
-        return f"{len(column.levels)} categories: {column.levels[0][:20]!r} against {shown}{more}"
+        return f"{len(column.levels)} categories, each compared with the first: {shown}{more}"
     low, high = (readable(end(column.values)) for end in (np.nanmin, np.nanmax))
     kind = WHOLE if is_whole(column.values[~np.isnan(column.values)]) else "numbers"
     return f"{kind} from {low} to {high}" + f", in {column.unit}" * bool(column.unit)

@@ -134,6 +134,10 @@ def test_every_row_is_kept_or_listed(read):
     assert "Too few cells in row 3" in table.attrs["notes"][1]
 
 
+def test_a_unit_may_touch_its_number(read):
+    assert read("ram,y\n8GB,1kg\n16GB,2kg\n").to_dict("list") == {"ram": [8, 16], "y": [1, 2]}
+
+
 def test_subtotals_are_no_data(read):
     table = read("shop,y\na,1\na,2\na total,3\nb,4\nb,6\nb total,10\nTotal Fitness,5\nc,1\n")
     assert table.y.tolist() == [1, 2, 4, 6, 5, 1]
