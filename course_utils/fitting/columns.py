@@ -59,6 +59,7 @@ class Column:
     mark: str = ""  # the decimal mark, where the file shows it
     notes: list[str] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)  # words among the numbers, a row each
+    suspects: list[float] = field(default_factory=list)  # values that may be codes for a gap
     gaps: set[str] = field(default_factory=set)  # codes for a gap, besides the usual ones
 
     def without(self, codes: Collection[str]) -> "Column":
@@ -142,14 +143,13 @@ class Numerals:
             return given, []
         first, bare = (
             doubtful.argmax(),
-            self.numbers & (self.point == self.comma) & (self.point != 0),
+            self.numbers & (self.point == self.comma) & (self.point > 0),
         )
         example, small = self.texts[first], np.fmin(abs(self.point), abs(self.comma))[doubtful]
         for_thousands = "," if "." in example else "."
         # Nobody who writes 950 as it is pads 2.33 to 2.330.
         looks_large = bare.any() and (
-            (np.round(small * 1000) % 10 == 0).any()
-            or np.median(abs(self.point[bare])) > small.max()
+            (np.round(small * 1000) % 10 == 0).any() or np.median(self.point[bare]) > small.max()
         )
         likely = set(in_file)
         if (

@@ -152,11 +152,8 @@ class Delimited:
             for j, found in enumerate(proofs)
             if found == {""} or {mark} <= found <= {mark, "", f"?{mark}"}
         }
-        types = {
-            j: "category" if 2 * len(columns[j]) < len(rows) else object
-            for j in range(len(columns))
-            if j not in plain
-        }
+        # Not "category", with which pandas would read 007 and 2.330 as numbers.
+        types = {j: object for j in range(len(columns)) if j not in plain}
         options = {
             "dtype": types,
             "decimal": mark,

@@ -13,8 +13,8 @@ from .analysis import LEFT_OUT, WHOLE, Analysis
 from .cautions import cautions
 from .cells import TableError
 from .columns import Column, is_whole
+from .doubts import check_gap_labels, check_suspect_codes
 from .features import choose_features
-from .gap_labels import check_gap_labels
 from .held_out import cross_validate
 from .model import design, in_rows, pooled, solve, weight_names, with_means, without_idle
 from .reading import Names, Source, Table, find_column
@@ -69,6 +69,7 @@ def fit_table(
     except FitError as error:
         raise FitError(" ".join([str(error), *lost])) from None
     notes += [FILLED] * has_gaps + [PENALISED] * bool(lam)
+    check_suspect_codes(columns, X, y, plain)
     notes += check_gap_labels(columns, settled, X, y, plain)
     held_out, baseline = cross_validate(columns, X, y, plain, notes)
 

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from typing import Literal
 
 import numpy as np
 
@@ -9,85 +10,92 @@ from ..maths.inputs import Vector
 from .cells import TableError
 from .columns import Column
 
+Verdict = Literal["gap", "ask", "suspect", "note", "true"]
+
 NINES = re.compile(r"-?(9+[5-9]|(\d)\2{2,})(\.9+)?|-9(\.9+)?|-\d00+|-?1e\+[2-9]\d|-3276[78]")
 MOST_CODES = 4  # at one end of a column, as in 97, 98 and 99
+LARGEST = 1e100
 
 
 def option(name: str, code: str) -> str:
     return f"--missing {shlex.quote(f'{name}={code}')}"
 
 
-def _spell(value: float) -> str:
-    return f"{value:.15g}"
-
-
-def _looks_like_code(value: float) -> bool:
-    return bool(NINES.fullmatch(_spell(value))) or value in range(-9, 0) or value == -0.99
-
-
-def _ask(name: str, code: str, why: str) -> TableError:
+def question(name: str, code: float, why: str) -> TableError:
     return TableError(
-        f"In column {name!r}, {code} {why}, and may stand for a gap. If it does, give "
-        f"{option(name, code)}. If it is a true value, give {option(name, '')}."
+        f"In column {name!r}, {code:.15g} may stand for a gap: {why}. If it does, give "
+        f"{option(name, f'{code:.15g}')}. If it is a true value, give {option(name, '')}."
     )
 
 
-def _judge(name: str, values: Vector, rows: Vector) -> tuple[list[str], str]:
-    """The codes at one end of a column, and any doubt. `values` run in from that end."""
-    code, doubt = _spell(values[0]), ""
+def _looks_like_code(value: float) -> bool:
+    return bool(NINES.fullmatch(f"{value:.15g}")) or value in (*range(-9, 0), -0.99)
+
+
+def _judge(codes: Vector, rows: Vector, rest: Vector, rest_rows: Vector) -> Verdict:
+    """The different values at one end of a column and the rest, running inwards, with counts."""
+    jump, steps = abs(rest[0] - codes[-1]), np.abs(np.diff(rest))
+    spread, span = np.sqrt(np.cov(rest, fweights=rest_rows)), np.ptp(rest)
+    apart = len(rest) > 5 and jump > 3 * np.median(steps[:10])
+    if codes[0] == 0:  # a true 0 often stands apart too, as the area of no garage does
+        return "note" if apart and jump > spread and 1 < rows[0] < rest_rows.sum() else "true"
+    only_negative = codes[-1] < 0 <= rest.min()
+    if not only_negative and (abs(codes[-1]) < 10 or np.mean(rest % 10 == 9) > 0.6):
+        return "true"  # one negative number among others, or a price of 99 beside 29 and 49
+    far = jump > max(spread, 2 * steps.max())
+    if rows.max() == 1:
+        is_extreme = abs(codes[0]) > 900 and jump > 5 * span
+        return "ask" if is_extreme else "note" if far and len(codes) == 1 else "true"
+    if far:
+        return "gap" if codes[0] < 0 or jump > span else "ask"
+    if only_negative and apart and jump > np.ptp(rest[:10]):
+        return "gap"
+    usual = rest_rows[rest != 0][:2].max()
+    if len(codes) > 1 or len(rest) < 3:
+        return "true"
+    is_spike = len(rest) > 10 and rows[0] > usual + 4 * np.sqrt(usual)
+    return "ask" if only_negative and is_spike else "suspect"
+
+
+def _settle_end(column: Column, direction: int) -> Column:
+    values, rows = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
+    values, rows, name = values[::direction], rows[::direction], column.name
     for k in range(min(MOST_CODES, len(values) - 2), 0, -1):
-        rest, rest_rows = values[k:], rows[k:]
-        is_zero = k == 1 and values[0] == 0
-        if not (is_zero or all(map(_looks_like_code, values[:k]))):
+        if not (all(map(_looks_like_code, values[:k])) or (k == 1 and values[0] == 0)):
             continue
-        jump, steps = abs(values[k] - values[k - 1]), np.abs(np.diff(rest))
-        spread = np.sqrt(np.cov(rest, fweights=rest_rows))
-        only_negative = values[k - 1] < 0 <= rest.min()
-        far = jump > max(spread, 2 * steps.max()) and (only_negative or abs(values[k - 1]) > 9)
-        apart = len(rest) > 5 and jump > 3 * np.median(steps[:10])
-        if is_zero:  # a true 0 often stands apart too, as the area of no garage does
-            doubt = "stands apart" * bool(
-                apart and rest[0] > max(spread, 0) and 1 < rows[0] < rest_rows.sum()
+        verdict, codes = (
+            _judge(values[:k], rows[:k], values[k:], rows[k:]),
+            [f"{v:.15g}" for v in values[:k]],
+        )
+        count = f"{rows[:k].sum():,} row{'s' * int(rows[:k].sum() > 1)}"
+        if verdict == "ask":
+            raise question(name, values[0], f"it is in {count}, and unlike the other values")
+        if verdict == "gap":
+            column = column.without(codes)
+            column.notes.append(
+                f"In {name!r}, took {' and '.join(codes)} for a gap ({count}), being far from its "
+                f"other values. To keep it, give {option(name, '')}."
             )
-        elif rows[:k].sum() == 1:
-            if abs(values[0]) > 900 and jump > 5 * np.ptp(rest):
-                raise _ask(name, code, "is far from every other value")
-            doubt = "stands apart" * bool(far or (only_negative and apart))
-        elif (far and not (rest[:10] % 100 == 99).sum() > 1) or (
-            only_negative and apart and jump > np.ptp(rest[:4])
-        ):
-            return [_spell(value) for value in values[:k]], ""
-        elif only_negative and k == 1 and len(rest) > 10:
-            usual = rest_rows[rest > 0][:5].mean()
-            if rows[0] > usual + 4 * np.sqrt(usual):
-                raise _ask(name, code, "is the only negative value, is common")
-            doubt = "is the only negative value"
-    return [], doubt
+            break
+        if verdict == "suspect":
+            column.suspects.append(values[0])
+        if verdict == "note" or (verdict == "suspect" and values[0] < 0):
+            column.notes.append(
+                f"In {name!r}, {codes[0]} ({count}) is used as a number. If it marks a gap, give "
+                f"{option(name, codes[0])}."
+            )
+    return column
 
 
 def without_gap_codes(column: Column) -> Column:
     """`--missing COL=` with no value says that the column has no code."""
-    known = column.values[~np.isnan(column.values)]
-    if "" in column.gaps or not len(known):
-        return column
-    low, high = known.min(), known.max()
-    ends = [1] * bool(low == 0 or _looks_like_code(low)) + [-1] * bool(
-        NINES.fullmatch(_spell(high))
-    )
-    for direction in ends:
-        values, rows = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
-        values, rows, name = values[::direction], rows[::direction], column.name
-        codes, doubt = _judge(name, values, rows)
-        if codes:
-            column = column.without(codes)
-            column.notes.append(
-                f"In {name!r}, took {' and '.join(codes)} for a gap ({rows[: len(codes)].sum():,} "
-                f"rows), being far from its other values. To keep it, give {option(name, '')}."
-            )
-        elif doubt:
-            code = _spell(values[0])
-            column.notes.append(
-                f"In {name!r}, {code} {doubt} ({rows[0]:,} row{'s' * int(rows[0] > 1)}), and is "
-                f"used as a number. If it marks a gap, give {option(name, code)}."
-            )
+    low, high = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
+    if max(-low, high) > LARGEST:
+        raise TableError(
+            f"Column {column.name!r} holds numbers too large to square. Use larger units."
+        )
+    if "" not in column.gaps and (low == 0 or _looks_like_code(low)):
+        column = _settle_end(column, 1)
+    if "" not in column.gaps and high > 0 and _looks_like_code(high):
+        column = _settle_end(column, -1)
     return column

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from ..maths.inputs import Vector
 from .columns import Numerals, counts
@@ -18,20 +19,21 @@ def find_totals(grid: Grid, numerals: dict[str, Numerals | None]) -> np.ndarray:
     totals, labelled = np.zeros(size, dtype=bool), np.zeros(size, dtype=bool)
     columns = [[cells] for cells in grid.cells.values() if isinstance(cells, np.ndarray)]
     columns += [[found.values(mark) for mark in ".,"] for found in numerals.values() if found]
-    for name, cells in grid.cells.items():
-        if isinstance(cells, np.ndarray):
-            continue
+    for cells in grid.cells.values():
         labelled |= where(cells, lambda text: "total" in text.lower())
-        for i in range(max(size - 5, 0), size):
-            if LABEL.fullmatch(label := str(cells[i]).lower()):
-                rows = counts(cells)  # among poor and good, "average" is one more category
-                is_grade = label == "average" and rows.max() > 1 and not numerals[name]
-                totals[i] |= rows[cells.codes[i]] == 1 and not is_grade
+    for i in range(max(size - 5, 0), size):
+        name, cells = next(
+            (item for item in grid.cells.items() if pd.notna(item[1][i])), ("", None)
+        )
+        if isinstance(cells, pd.Categorical) and LABEL.fullmatch(label := str(cells[i]).lower()):
+            rows = counts(cells)  # among poor and good, "average" is one more category
+            is_grade = label == "average" and rows.max() > 1 and not numerals[name]
+            totals[i] = rows[cells.codes[i]] == 1 and not is_grade
 
     def adds_up(readings: list[Vector], start: int, i: int) -> bool:
         parts = ~totals[start:i]
         return i > start + 1 and any(
-            v[i] != 0 and abs(np.nansum(v[start:i][parts]) / v[i] - 1) < 1e-6 for v in readings
+            abs(np.nansum(v[start:i][parts]) - v[i]) < 1e-6 * abs(v[i]) for v in readings
         )
 
     start = 0

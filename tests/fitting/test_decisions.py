@@ -79,7 +79,7 @@ def test_spellings_are_merged_only_where_they_are_one_label(rng, labels, count):
     assert len(cu.fit_table(table, categories="g").coefficients) == 1 + len(set(labels))
 
 
-@pytest.mark.parametrize("codes", [[-999] * 3, [-1] * 6, [999, 998, 999], [99] * 4, [-9, -8, -9]])
+@pytest.mark.parametrize("codes", [[-999] * 3, [-1] * 6, [999, 998, 999], [-9, -8, -9]])
 def test_a_code_for_a_gap_is_a_gap_in_its_own_column_only(rng, codes):
     table = line(
         rng,
@@ -101,6 +101,8 @@ def test_a_code_for_a_gap_is_a_gap_in_its_own_column_only(rng, codes):
         [999, *range(100, 500, 7)],
         [-1, -1, *range(30), *range(30)],
         [-1, 0, 1] * 9,
+        [-3, -1, *range(4, 30)],
+        [19, 29, 49, 99] * 9,
         [199, 299, 399, 250, 320, 999, 999] * 3,
         [0] * 9 + [*range(160, 900, 20)],
     ],
@@ -109,12 +111,24 @@ def test_a_true_value_is_not_taken_for_a_code(rng, values):
     assert cu.fit_table(line(rng, values)).rows == len(values)
 
 
-@pytest.mark.parametrize("values", [[-999, *range(18, 60)], [-1] * 12 + [*range(60)]])
+@pytest.mark.parametrize(
+    "values", [[-999, *range(18, 60)], [99] * 4 + [*range(18, 61)], [-1] * 12 + [*range(60)]]
+)
 def test_a_doubtful_code_is_asked_about(rng, values):
     table = line(rng, values)
     with pytest.raises(cu.TableError, match=f"--missing x={values[0]}"):
         cu.fit_table(table)
-    assert cu.fit_table(table, missing={"x": values[0]}).rows == sum(v >= 0 for v in values)
+    assert cu.fit_table(table, missing={"x": values[0]}).rows == len(values) - values.count(
+        values[0]
+    )
+
+
+def test_a_code_close_to_the_true_values_is_found_by_the_fit(rng):
+    table = line(rng, rng.poisson(3, 300) * 1.0)
+    table["y"] += 8 * table.x
+    table.loc[:14, "x"] = -1
+    with pytest.raises(cu.TableError, match="-1 may stand for a gap: its 15 rows"):
+        cu.fit_table(table)
 
 
 @pytest.mark.parametrize("rare", ["aaa", "zzz"])

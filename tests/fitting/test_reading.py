@@ -88,10 +88,10 @@ def test_labels_that_start_with_a_digit_stay_labels(read, labels):
 
 @pytest.mark.parametrize("separator", ",;\t")
 def test_thousands_beside_hundreds_are_never_read_as_small(read, separator):
-    text = "area,y\n2.330,1\n950,2\n1.189,3\n".replace(",", separator)
+    text = ("area,y\n" + "2.330,1\n950,2\n1.189,3\n" * 9).replace(",", separator)
     with pytest.raises(cu.TableError, match="2.330 could be 2.33 or 2330"):
         read(text)
-    assert read(text, decimal=",").area.tolist() == [2330, 950, 1189]
+    assert read(text, decimal=",").area.tolist() == [2330, 950, 1189] * 9
 
 
 LONG = "x;g;y\n" + "".join(f"{k % 900};a;{k}\n" for k in range(3000))

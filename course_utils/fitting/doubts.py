@@ -1,4 +1,4 @@
-"""NA may be North America or a gap. It stays a label, unless the weights depend on which."""
+"""Cells that may be gaps or true values. They stay, unless the fit shows that it matters."""
 
 import shlex
 from collections.abc import Collection
@@ -9,17 +9,33 @@ from ..maths.inputs import Matrix, Vector
 from ..maths.problem import FitError
 from .cells import TableError
 from .columns import Column
-from .gap_codes import option
+from .gap_codes import option, question
 from .model import Solution, solve
 from .numerals import is_gap
 
-MOVED = 2.5  # standard errors
+MOVED, OFF_THE_FIT = 2.5, 3.5  # standard errors
+
+
+def check_suspect_codes(columns: list[Column], X: Matrix, y: Vector, whole: Solution) -> None:
+    """If -1 is a true age its rows follow the fit, and a weight of their own would add nothing."""
+    suspects = [(column, code) for column in columns for code in column.suspects]
+    if not suspects or whole.fit.lam:
+        return
+    residuals = y - (fitted := whole.predict(X))
+    is_line = whole.fit.model == "linear"
+    for column, code in suspects:
+        rows = column.values == code
+        weights = np.ones(rows.sum()) if is_line else fitted[rows] * (1 - fitted[rows])
+        taken_up = weights @ X[rows][:, whole.used] @ whole.fit.whitening
+        variance = (weights.sum() - taken_up @ taken_up) * (residuals.var() if is_line else 1)
+        if residuals[rows].sum() ** 2 > OFF_THE_FIT**2 * max(variance, 1e-12 * y.var()):
+            raise question(column.name, code, f"its {rows.sum():,} rows do not follow the fit")
 
 
 def check_gap_labels(
     columns: list[Column], settled: Collection[str], X: Matrix, y: Vector, whole: Solution
 ) -> list[str]:
-    """A fit without those rows is right on either reading, so the whole fit must agree with it."""
+    """NA may be North America. A fit without its rows is right either way, so the two must agree."""
     found = [
         (column.name, level, column.values == k)
         for column in columns
