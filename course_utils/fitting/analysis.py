@@ -11,6 +11,7 @@ from ..maths import metrics
 from ..maths.fit import Fit, readable
 from ..maths.inputs import Matrix, Vector
 from . import new_rows
+from .cells import TableError
 from .columns import Column
 from .held_out import FOLDS
 from .model import Solution, design, with_means
@@ -101,9 +102,12 @@ class Analysis:
 
     def predictions(self, source: Source, **options: Any) -> new_rows.Predictions:
         table = Table(source, **self._options | options)
-        return new_rows.predict(
-            table, list(self.columns), self._target, self._features, self._solution
-        )
+        try:
+            return new_rows.predict(
+                table, list(self.columns), self._target, self._features, self._solution
+            )
+        except TableError as error:
+            raise TableError(f"The new rows cannot be predicted. {error}") from None
 
     def plot(self) -> "Picture":
         """The fit and its diagnostics. `.png` holds the file's bytes."""

@@ -8,9 +8,10 @@ import pandas as pd
 
 from ..maths.inputs import Matrix, Vector
 from .columns import Column, is_whole
+from .gap_codes import option
 from .model import Solution
 
-MOST_CLASSES = 10
+MOST_CLASSES, FEWEST_ROWS = 10, 20
 TOO_GOOD = 0.995  # the share of the target's variation that is explained
 IN_STEP = 0.3  # the correlation of each residual with the next
 
@@ -23,8 +24,10 @@ def cautions(target: Column, columns: list[Column], X: Matrix, solution: Solutio
         if 2 < count <= min(MOST_CLASSES, len(y) / 3):
             yield (
                 f"The target has only {count} values. If they are codes for classes and not "
-                "amounts, a line is the wrong model: predict one class against the rest."
+                "amounts, a line is the wrong model: make a column of two classes."
             )
+    for column in (target, *columns):
+        yield from () if column.levels else _oddities(column, column is target)
     left, total = residuals @ residuals, centred @ centred
     if left < (1 - TOO_GOOD) * total:
         yield f"The fit may be too good to be true. {_leak(columns, y)}"
@@ -35,9 +38,32 @@ def cautions(target: Column, columns: list[Column], X: Matrix, solution: Solutio
         if likeness > max(IN_STEP, 2.5 / np.sqrt(len(y))):
             yield (
                 f"The rows seem to follow each other in time, or to come in groups: each residual "
-                f"is like the one before (correlation {likeness:.2f}). If so, the intervals are too "
-                "narrow, and the held-out score flatters."
+                f"is like the one before (correlation {likeness:.2f}). If so, the intervals are "
+                "too narrow, and the held-out score flatters."
             )
+
+
+def _oddities(column: Column, is_target: bool) -> Iterator[str]:
+    values, name = column.values, column.name
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    for end, other in [(low, high), (high, low)] if len(values) >= FEWEST_ROWS else []:
+        near = np.abs(values - end) < 2 / 3 * (high - low)
+        if np.count_nonzero(near) == 1 and np.any(np.abs(values[~near] - other) > 0):
+            yield (
+                f"In {name!r}, {end:.15g} is far from every other value, so that one row can sway "
+                f"the fit. If it is a slip, give {option(name, f'{end:.15g}')}."
+            )
+    counts = len(values) >= FEWEST_ROWS and low in (0, 1) and not is_target
+    if (
+        counts
+        and is_whole(values[:9])
+        and (values[1:] > values[:-1]).all()
+        and high < 1.5 * len(values)
+    ):
+        yield (
+            f"{name!r} counts up with the rows. Unless it measures something, such as time, give "
+            f"--leave-out {shlex.quote(name)}."
+        )
 
 
 def _leak(columns: list[Column], y: Vector) -> str:

@@ -108,11 +108,11 @@ class Numerals:
 
     def _are_amounts(self) -> bool:
         numbers, words = self.rows[self.numbers], self.rows[self.words]
-        if len(numbers) <= FEW_VALUES:
-            is_code = is_word(self.unit) and not AS_A_UNIT.fullmatch(self.unit)
-            if is_code or words.sum() > len(words) or (len(words) and is_word(self.unit)):
-                return False  # 1Fam and 2Fam; or 0, 1, 2 and 3+
         few = words.sum() <= STRAY_SHARE * numbers.sum()
+        if len(numbers) <= FEW_VALUES and is_word(self.unit):  # 1Fam and 2Fam are labels
+            return not len(words) and bool(AS_A_UNIT.fullmatch(self.unit))
+        if len(numbers) <= FEW_VALUES and words.sum() > len(words):  # and so are 0, 1, 2 and 3+
+            return few and not re.search(r"\d", "".join(map(str, self.texts[self.words])))
         return few or (len(words) <= 5 and words.sum() <= numbers.sum())
 
     @property
@@ -163,6 +163,6 @@ class Numerals:
                 f"In column {name!r}, {example} could be {self.point[first]:g} or "
                 f'{self.comma[first]:g}. Give --decimal "." or --decimal ",".'
             )
-        value = (self.comma if likely == {","} else self.point)[first]
-        note = f"In column {name!r}, read {example} as {value:g}; --decimal changes that."
-        return min(likely), [note] * ("," in example or "," in in_file or separator != ",")
+        role = "a thousands separator" if for_thousands in likely else "a decimal mark"
+        note = f"In {name!r}, took the mark in {example} for {role}; --decimal changes that."
+        return min(likely), [note] * ("," in example or "," in in_file or separator in ";\t")

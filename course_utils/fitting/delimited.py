@@ -19,7 +19,9 @@ from .numerals import ALWAYS_GAPS, GAP_WORDS, is_gap, numeral
 
 SAMPLE_ROWS, SAMPLE_CELLS = 1_000, 20_000
 GAP_SPELLINGS = [*ALWAYS_GAPS, *GAP_WORDS, *map(str.upper, GAP_WORDS)]
-UNSPLIT = re.compile(r"[,;|\t]|^[-+\d.?]+\s+[-+\d.?\s]+$")
+# R quotes every name and label, so its bare NA is a gap. It may write a " in a label as \".
+FROM_R = re.compile(rb'("[^"\r\n]*"[,;\t ]?)+\r?\n[^\n]*"')
+UNSPLIT = re.compile(r"[,;|\t]|\" | \"|^[-+\d.?]+\s+[-+\d.?\s]+$")
 UNCLOSED = "cannot be read: a quotation mark is never closed. Mend that row."
 
 
@@ -54,6 +56,10 @@ class Delimited:
     ) -> None:
         is_ascii = data.isascii() and b"\0" not in data and not encoding
         utf8 = data if is_ascii else decode(data, encoding).removeprefix("\ufeff").encode()
+        is_from_r = bool(FROM_R.match(utf8))
+        if is_from_r and re.search(rb'\\"\w', utf8):
+            utf8 = utf8.replace(b'\\"', b'""')
+        self.gap_word = "NA" if is_from_r and b'"NA"' not in utf8 else ""
         self._source: Path | bytes = utf8
         self._size, self._is_quoted = len(utf8), b'"' in utf8
         if declared := re.match(rb'(?i)"?sep=([ -~\t])"?[\r\n]', utf8):  # Excel's own hint
@@ -188,7 +194,7 @@ class Delimited:
         if not (last.isna().any() or (last.dtype.kind == "O" and (last == "").any())):
             return self._is_quoted and self._count("\n", first) > len(grid)
         is_square = self._count(self.separator, first) == len(grid) * (grid.shape[1] - 1)
-        return not is_square or grid.isna().all(axis=1).any()
+        return not is_square or (grid.isna() | (grid == self.gap_word)).all(axis=1).any()
 
     def _widths(self, first: int) -> pd.Series:
         rows = self._records(self._lines(first), first)

@@ -9,11 +9,24 @@ from ..maths.inputs import Matrix, Vector
 from ..maths.problem import FitError
 from .cells import TableError
 from .columns import Column
-from .gap_codes import option, question
+from .gap_codes import is_code, option, question, used_as_number
+from .labels import gap_like
 from .model import Solution, solve
-from .numerals import is_gap
 
 MOVED, OFF_THE_FIT = 2.5, 3.5  # standard errors
+
+
+def suspect_shared_codes(columns: list[Column]) -> None:
+    """999 may be a true value here, though the file uses it for a gap in another column."""
+    codes = {float(code) for column in columns for code in column.gaps if is_code(code)}
+    for column in columns:
+        for code in sorted(codes - set(column.suspects)):
+            rows = 0 if column.levels or "" in column.gaps else np.sum(column.values == code)
+            if rows > 4 and rows > 5 * len(column.values) / len(np.unique(column.values)):
+                raise question(column.name, [code], f"it is in {rows:,} rows, and is one elsewhere")
+            if rows > 1:
+                column.suspects.append(code)
+                column.notes.append(used_as_number(column, code))
 
 
 def check_suspect_codes(columns: list[Column], X: Matrix, y: Vector, whole: Solution) -> None:
@@ -29,38 +42,38 @@ def check_suspect_codes(columns: list[Column], X: Matrix, y: Vector, whole: Solu
         taken_up = weights @ X[rows][:, whole.used] @ whole.fit.whitening
         variance = (weights.sum() - taken_up @ taken_up) * (residuals.var() if is_line else 1)
         if residuals[rows].sum() ** 2 > OFF_THE_FIT**2 * max(variance, 1e-12 * y.var()):
-            raise question(column.name, code, f"its {rows.sum():,} rows do not follow the fit")
+            raise question(column.name, [code], f"its {rows.sum():,} rows do not follow the fit")
+
+
+def gap_label_notes(column: Column) -> list[str]:
+    return [
+        f"In {column.name!r}, {label!r} is kept as a category. If it marks a gap, give "
+        f"{option(column.name, label)}."
+        for label in gap_like(column.levels or [])
+    ]
 
 
 def check_gap_labels(
     columns: list[Column], settled: Collection[str], X: Matrix, y: Vector, whole: Solution
 ) -> list[str]:
-    """NA may be North America. A fit without its rows is right either way, so the two must agree."""
-    found = [
-        (column.name, level, column.values == k)
+    """NA may be North America. A fit without its rows is right either way, so both must agree."""
+    columns = [column for column in columns if column.name not in settled]
+    found = {
+        (column.name, label): column.values == column.levels.index(label)
         for column in columns
-        for k, level in enumerate(column.levels or [])
-        if is_gap(level) and column.name not in settled
-    ]
-    if not found:
-        return []
-    name, level, _ = max(found, key=lambda entry: entry[2].sum())
-    if_gap = f"If it marks a gap, give {option(name, level)}."
-    rest = ~np.any([rows for _, _, rows in found], axis=0)
-    if (
-        not whole.fit.lam
-        and rest.sum() > 2 * X.shape[1]
-        and _moves(X[rest], y[rest], whole, len(found))
-    ):
-        raise TableError(
-            f"In column {name!r}, {level!r} could be a label or a gap, and the weights depend on "
-            f"which. {if_gap} If it is a label, give --categories {shlex.quote(name)}."
-        )
-    also = f" The same goes for {', '.join(repr(n) for n, _, _ in found if n != name)}."
-    return [
-        f"In {name!r}, {level!r} is kept as a category. {if_gap}"
-        + also * any(n != name for n, _, _ in found)
-    ]
+        if column.levels
+        for label in gap_like(column.levels)
+    }
+    if found and not whole.fit.lam:
+        rest = ~np.any(list(found.values()), axis=0)
+        if rest.sum() > 2 * X.shape[1] and _moves(X[rest], y[rest], whole, len(found)):
+            name, label = max(found, key=lambda entry: found[entry].sum())
+            raise TableError(
+                f"In column {name!r}, {label!r} could be a label or a gap, and the weights depend "
+                f"on which. If it marks a gap, give {option(name, label)}. If it is a label, give "
+                f"--categories {shlex.quote(name)}."
+            )
+    return [note for column in columns for note in gap_label_notes(column)]
 
 
 def _moves(X: Matrix, y: Vector, whole: Solution, labels: int) -> bool:

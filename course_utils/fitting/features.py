@@ -14,10 +14,10 @@ from .numerals import is_gap, numeral
 from .reading import Names, Table
 
 MAX_CATEGORIES = 60
-ID = re.compile(r"(?i)(.*[\W_])?id|id[\W_].*|(?-i:.*[a-z]I[dD])")
+ID = re.compile(r"(?i)(.*[\W_])?id|id[\W_].*|(?-i:.*[a-z]I[dD]|[A-Z]ID)")
 COUNTER = re.compile(
     r"(?i)|unnamed.*|#|n[or°º]?\.?|(.*[\W_])?(idx|index|no\.?|nr)|"
-    r"(row|serial|record|case|sample|obs|observation)([\W_]*(no\.?|num|number|names?))?"
+    r"(row|order|serial|record|case|sample|obs|observation)([\W_]*(no\.?|num|number|names?))?"
 )
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(

@@ -6,17 +6,18 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..maths.fit import readable
+from ..maths.fit import Model, readable
 from ..maths.imputation import TABLES
+from ..maths.inputs import Matrix
 from ..maths.problem import FitError
 from .analysis import LEFT_OUT, WHOLE, Analysis
 from .cautions import cautions
 from .cells import TableError
 from .columns import Column, is_whole
-from .doubts import check_gap_labels, check_suspect_codes
+from .doubts import check_gap_labels, check_suspect_codes, gap_label_notes, suspect_shared_codes
 from .features import choose_features
 from .held_out import cross_validate
-from .model import design, in_rows, pooled, solve, weight_names, with_means, without_idle
+from .model import Solution, design, in_rows, pooled, solve, weight_names, with_means, without_idle
 from .reading import Names, Source, Table, find_column
 from .rows import usable_rows
 from .target import read_target
@@ -52,25 +53,19 @@ def fit_table(
     name = table.names[-1] if target is None else find_column(target, table.names)
     goal = read_target(table, name, model, positive)
     columns, left_out = choose_features(table, name, ~np.isnan(goal.values), features, leave_out)
-    notes = [*table.grid.notes, *(note for column in (goal, *columns) for note in column.notes)]
-    order, has_header, settled = table.names, table.grid.has_header, table.as_written
+    notes, order = list(table.grid.notes), table.names
+    has_header, settled = table.grid.has_header, table.as_written
     del table  # so that a large file's cells make room for X
 
-    rows, lost = usable_rows(columns, goal, lam)
-    goal, columns = replace(goal, values=goal.values[rows]), [in_rows(c, rows) for c in columns]
-    X, y, notes = with_means(design(columns)), goal.values, notes + lost
-    names = ["intercept", *(name for column in columns for name in weight_names(column))]
-    try:
-        plain = solve(X, y, "logistic" if goal.levels else "linear", lam, names)
-        if not plain.used.all():
-            columns, X, plain = without_idle(columns, X, plain, left_out, notes)
-        has_gaps = any(np.isnan(column.values).any() for column in columns)
-        solution = pooled(design(columns), y, plain) if has_gaps else plain
-    except FitError as error:
-        raise FitError(" ".join([str(error), *lost])) from None
-    notes += [FILLED] * has_gaps + [PENALISED] * bool(lam)
-    check_suspect_codes(columns, X, y, plain)
-    notes += check_gap_labels(columns, settled, X, y, plain)
+    suspect_shared_codes([goal, *columns])
+    goal, columns, X, plain, decided = _fit(goal, columns, lam, left_out)
+    notes += [*(note for column in (goal, *columns) for note in column.notes), *decided]
+    y, solution = goal.values, plain
+    if any(np.isnan(column.values).any() for column in columns):
+        solution = pooled(design(columns), y, plain)
+        notes.append(FILLED)
+    check_suspect_codes([goal, *columns], X, y, plain)
+    notes += check_gap_labels(columns, settled, X, y, plain) + [PENALISED] * bool(lam)
     held_out, baseline = cross_validate(columns, X, y, plain, notes)
 
     read_as = {column.name: _describe(column) for column in columns}
@@ -83,11 +78,35 @@ def fit_table(
     return Analysis(read_as, notes, warned, held_out, baseline, solution, goal, columns, alike)
 
 
+def _fit(
+    goal: Column, columns: list[Column], lam: float, left_out: dict[str, str]
+) -> tuple[Column, list[Column], Matrix, Solution, list[str]]:
+    """The target and the features in the rows used, their X with no gaps, its fit, and notes."""
+    rows, notes = usable_rows(columns, goal, lam)
+    target, used = replace(goal, values=goal.values[rows]), [in_rows(c, rows) for c in columns]
+    X, names = with_means(design(used)), [name for c in used for name in weight_names(c)]
+    try:
+        kind: Model = "logistic" if goal.levels else "linear"
+        solution = solve(X, target.values, kind, lam, ["intercept", *names])
+    except FitError as error:
+        kept = [note for column in used for note in gap_label_notes(column)]
+        raise FitError(" ".join([str(error), *notes, *kept[:2]])) from None
+    if not solution.used.all():
+        used, X, solution = without_idle(used, X, solution, left_out, notes)
+        idle = [column for column in columns if column.name in left_out]
+        if any(np.isnan(column.values[~np.isnan(goal.values)]).any() for column in idle):
+            # A column that is not used must cost no rows.
+            return _fit(goal, [c for c in columns if c.name not in left_out], lam, left_out)
+    return target, used, X, solution, notes
+
+
 def _describe(column: Column) -> str:
     if column.levels:
-        shown = ", ".join(repr(level[:20]) for level in column.levels[:5])
-        more = ", ..." * (len(column.levels) > 5)
-        return f"{len(column.levels)} categories, each compared with the first: {shown}{more}"
+        shown = [repr(level[:30] + "..." * (len(level) > 30)) for level in column.levels[:5]]
+        if len(shown) == 1:
+            return f"only {shown[0]} in the rows used, so it has no weight"
+        labels = ", ".join(shown) + ", ..." * (len(column.levels) > 5)
+        return f"{len(column.levels)} categories, each compared with the first: {labels}"
     low, high = (readable(end(column.values)) for end in (np.nanmin, np.nanmax))
     kind = WHOLE if is_whole(column.values[~np.isnan(column.values)]) else "numbers"
     return f"{kind} from {low} to {high}" + f", in {column.unit}" * bool(column.unit)

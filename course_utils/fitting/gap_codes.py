@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -21,15 +22,28 @@ def option(name: str, code: str) -> str:
     return f"--missing {shlex.quote(f'{name}={code}')}"
 
 
-def question(name: str, code: float, why: str) -> TableError:
+def question(name: str, codes: Sequence[float], why: str) -> TableError:
+    texts = [f"{code:.15g}" for code in codes]
     return TableError(
-        f"In column {name!r}, {code:.15g} may stand for a gap: {why}. If it does, give "
-        f"{option(name, f'{code:.15g}')}. If it is a true value, give {option(name, '')}."
+        f"In column {name!r}, {' and '.join(texts)} may stand for a gap: {why}. If so, give "
+        f"{' '.join(option(name, text) for text in texts)}. If not, give {option(name, '')}."
     )
 
 
+def used_as_number(column: Column, code: float) -> str:
+    rows = np.sum(column.values == code)
+    return (
+        f"In {column.name!r}, {code:.15g} ({rows:,} row{'s' * int(rows > 1)}) is used as a number. "
+        f"If it marks a gap, give {option(column.name, f'{code:.15g}')}."
+    )
+
+
+def is_code(text: str) -> bool:
+    return bool(NINES.fullmatch(text))
+
+
 def _looks_like_code(value: float) -> bool:
-    return bool(NINES.fullmatch(f"{value:.15g}")) or value in (*range(-9, 0), -0.99)
+    return is_code(f"{value:.15g}") or value in (*range(-9, 0), -0.99, 7, 8, 9, 77, 88)
 
 
 def _judge(codes: Vector, rows: Vector, rest: Vector, rest_rows: Vector) -> Verdict:
@@ -40,18 +54,23 @@ def _judge(codes: Vector, rows: Vector, rest: Vector, rest_rows: Vector) -> Verd
     if codes[0] == 0:  # a true 0 often stands apart too, as the area of no garage does
         return "note" if apart and jump > spread and 1 < rows[0] < rest_rows.sum() else "true"
     only_negative = codes[-1] < 0 <= rest.min()
-    if not only_negative and (abs(codes[-1]) < 10 or np.mean(rest % 10 == 9) > 0.6):
-        return "true"  # one negative number among others, or a price of 99 beside 29 and 49
+    if not only_negative and abs(codes[-1]) < 10:  # a survey's 7, 8 and 9 beyond its scale
+        is_beyond = codes[-1] > 0 and jump > 2 and rows.sum() > 1 and (steps == 1).all()
+        if is_beyond and len(rest) == 2:
+            return "ask"
+        return "suspect" if is_beyond and rest[-1] == 1 else "true"
+    if not only_negative and (np.mean(rest % 10 == 9) > 0.6 or np.sum(rest[:5] % 100 == 99) > 1):
+        return "true"  # a price of 99 beside 29 and 49
     far = jump > max(spread, 2 * steps.max())
     if rows.max() == 1:
         is_extreme = abs(codes[0]) > 900 and jump > 5 * span
-        return "ask" if is_extreme else "note" if far and len(codes) == 1 else "true"
+        return "ask" if is_extreme else "note" if far and only_negative else "true"
     if far:
         return "gap" if codes[0] < 0 or jump > span else "ask"
-    if only_negative and apart and jump > np.ptp(rest[:10]):
+    if only_negative and apart and jump > np.ptp(rest[:6]):
         return "gap"
     usual = rest_rows[rest != 0][:2].max()
-    if len(codes) > 1 or len(rest) < 3:
+    if len(codes) > 1 or len(rest) < 3 or (0 < codes[0] < 100 and not apart):
         return "true"
     is_spike = len(rest) > 10 and rows[0] > usual + 4 * np.sqrt(usual)
     return "ask" if only_negative and is_spike else "suspect"
@@ -63,27 +82,23 @@ def _settle_end(column: Column, direction: int) -> Column:
     for k in range(min(MOST_CODES, len(values) - 2), 0, -1):
         if not (all(map(_looks_like_code, values[:k])) or (k == 1 and values[0] == 0)):
             continue
-        verdict, codes = (
-            _judge(values[:k], rows[:k], values[k:], rows[k:]),
-            [f"{v:.15g}" for v in values[:k]],
-        )
+        verdict = _judge(values[:k], rows[:k], values[k:], rows[k:])
+        codes = [f"{value:.15g}" for value in values[:k]]
         count = f"{rows[:k].sum():,} row{'s' * int(rows[:k].sum() > 1)}"
         if verdict == "ask":
-            raise question(name, values[0], f"it is in {count}, and unlike the other values")
+            raise question(name, values[:k].tolist(), f"{count} unlike the rest")
         if verdict == "gap":
             column = column.without(codes)
             column.notes.append(
                 f"In {name!r}, took {' and '.join(codes)} for a gap ({count}), being far from its "
                 f"other values. To keep it, give {option(name, '')}."
             )
-            break
         if verdict == "suspect":
-            column.suspects.append(values[0])
-        if verdict == "note" or (verdict == "suspect" and values[0] < 0):
-            column.notes.append(
-                f"In {name!r}, {codes[0]} ({count}) is used as a number. If it marks a gap, give "
-                f"{option(name, codes[0])}."
-            )
+            column.suspects += values[:k].tolist()
+        if verdict == "note" or (verdict == "suspect" and values[0] < 10):
+            column.notes += [used_as_number(column, value) for value in values[:k]]
+        if verdict != "true":
+            break
     return column
 
 

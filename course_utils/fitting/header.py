@@ -123,6 +123,7 @@ def _guess(rows: list[Row], body: Body) -> tuple[Row | None, int]:
             if body.is_comment(row) and names.filled == body.width and not body.likeness(names):
                 return names, top
         return None, top
+    named = [i for i in named if rows[i].filled <= body.width + 1] or named  # not lines of prose
     fullest = max(rows[i].filled for i in named)
     first, *rivals = [i for i in named if rows[i].filled == fullest]
     for i in rivals:

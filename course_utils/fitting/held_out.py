@@ -1,5 +1,7 @@
 """Each row's prediction by a model that has not seen it."""
 
+import contextlib
+
 import numpy as np
 
 from ..maths.inputs import Matrix, Vector
@@ -7,9 +9,10 @@ from ..maths.logistic import sigmoid
 from ..maths.problem import FitError
 from .columns import Column
 from .model import Solution, solve, weight_names
+from .rows import one_sided
 
 FOLDS = 5
-FEWEST_TO_SCORE = 10
+FEWEST_TO_SCORE, STEADY = 10, 100  # rows
 SMALL_STEP = 0.05  # in a logistic score. One Newton step leaves an error of about its square
 
 
@@ -77,15 +80,18 @@ def cross_validate(
         if (found := _by_one_step(whole, X_held, y_held)) is None:
             X_kept, y_kept = X.T.compress(fold != k, axis=1).T, y[fold != k]
             unseen += _average_the_unseen(columns, X_kept, X_held)
-            try:
-                found = solve(X_kept, y_kept, kind, lam).predict(X_held)
-            except FitError:
-                found, penalised = (
-                    solve(X_kept, y_kept, kind, lam + 1).predict(X_held),
-                    penalised + 1,
-                )
+            # A rare category of one class has no best weight, which the solver is slow to find.
+            lopsided = (any(one_sided(column, y, fold != k)) for column in columns)
+            if lam or kind == "linear" or not any(lopsided):
+                with contextlib.suppress(FitError):
+                    found = solve(X_kept, y_kept, kind, lam).predict(X_held)
+            if found is None:
+                found = solve(X_kept, y_kept, kind, lam + 1).predict(X_held)
+                penalised += 1
         predictions[held] = found
         means.append((y.sum() - y_held.sum()) / (len(y) - len(held)))
+    if len(y) < STEADY:
+        notes.append("With so few rows, another split could give a quite different held-out score.")
     if penalised:
         notes.append(
             f"For the held-out score, {penalised} of {FOLDS} folds had no best fit, and used "

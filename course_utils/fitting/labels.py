@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .columns import STRAY_SHARE, Column, counts
+from .gap_codes import is_code
 from .numerals import is_gap, numeral
 
 # A letter stands for its word only in a column that has nothing but these.
@@ -35,10 +36,17 @@ def _key_for(labels: Sequence[str]) -> Callable[[str], str]:
     return lambda label: synonyms.get(plain := _plain(label), plain)
 
 
-def _order(label: str) -> tuple[bool, float, str, str]:
+def gap_like(labels: Sequence[str]) -> list[str]:
+    """Those that elsewhere mean a gap: NA, or -99 among words."""
+    numbers = [label for label in labels if numeral(label)]
+    codes = numbers if all(map(is_code, numbers)) and len(numbers) < len(labels) else []
+    return [label for label in labels if is_gap(label) or label in codes]
+
+
+def _order(label: str) -> tuple[float, str, str]:
     number = numeral(label)
     value = number.point if number and not number.unit else np.nan
-    return is_gap(label), np.inf if np.isnan(value) else value, label.casefold(), label
+    return np.inf if np.isnan(value) else value, label.casefold(), label
 
 
 def _is_word(label: str) -> bool:
@@ -68,7 +76,8 @@ def categorise(name: str, cells: pd.Categorical, as_written: bool = False) -> Co
             else f"In {name!r}, {odd!r} is read as {usual[odd]!r}; --categories keeps them apart."
         )
     names = [label if as_written else usual.get(label, label) for label in rows]
-    levels = sorted(set(names), key=_order)
+    last = set(gap_like(names))
+    levels = sorted(set(names), key=lambda label: (label in last, _order(label)))
     position = np.append(pd.Index(levels, dtype=object).get_indexer(names), np.nan)
     return Column(name, position[cells.codes], levels, notes=notes)
 

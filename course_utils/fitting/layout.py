@@ -49,10 +49,12 @@ def where(cells: Cells, test: Callable[[str], Any]) -> np.ndarray:
     return np.array([*passes, False])[cells.codes]
 
 
-def as_cells(column: pd.Series) -> Cells:
+def as_cells(column: pd.Series, gap: str = "") -> Cells:
     if column.dtype.kind in "iuf":
         return column.to_numpy(float, na_value=np.nan)
-    return relabel(column, lambda cell: cell if type(cell) is float else tidy(str(cell)))
+    return relabel(
+        column, lambda cell: cell if type(cell) is float else tidy(str(cell) * (cell != gap))
+    )
 
 
 def unique(names: Sequence[str]) -> list[str]:
@@ -96,7 +98,7 @@ def read_grid(
     else:
         frame = pd.DataFrame.from_dict(stored, "index", dtype=object).loc[first:]
         widths, mark = None, ""
-    columns = {str(j): as_cells(frame[j]) for j in frame}
+    columns = {str(j): as_cells(frame[j], text.gap_word if text else "") for j in frame}
     above = [row.number for row in sample[:start] if not header or row.number != header.number]
     notes = [f"Skipped {listed(above)} above the table."] if above else []
     seen = {row.cells[j] for row in sample[start:] for j in body.numeric if j < len(row.cells)}
@@ -152,10 +154,11 @@ def _named(
 ) -> tuple[Grid, dict[int, str]]:
     """Name the columns that hold anything, or say which row does not fit them."""
     columns, names = list(grid.cells.values()), list(header.cells) if header else []
-    is_one_short = (
-        header and len(names) == body.width - 1 and not pd.isna(columns[len(names)]).any()
+    is_one_short = header and len(names) == body.width - 1
+    has_more = is_one_short and (
+        grid.separator == " " or pd.notna(columns[len(names)]).mean() > 0.5
     )
-    if is_one_short and _are_row_names(columns[0]):
+    if has_more and _are_row_names(columns[0]):
         names.insert(0, "")  # R leaves the column of row names out of the header
     width = len(names) or body.width
     sizes = (

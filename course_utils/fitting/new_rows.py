@@ -7,6 +7,7 @@ import pandas as pd
 
 from .cells import TableError, listed
 from .columns import Column, relabel, unit_key
+from .gap_codes import is_code
 from .labels import match
 from .model import Solution, design
 from .numerals import is_word
@@ -87,7 +88,10 @@ def _read_like(table: Table, name: str, like: Column, notes: list[str]) -> Colum
     notes += column.notes
     low, high = np.nanmin(like.values), np.nanmax(like.values)
     outside = np.abs(column.values - (low + high) / 2) > 1.5 * (high - low)
-    if outside.any():
+    column = column.without(
+        [t for v in np.unique(column.values[outside]) if is_code(t := f"{v:.15g}") and v < 0]
+    )
+    if (outside := outside & ~np.isnan(column.values)).any():
         notes.append(
             f"In {listed(table.grid.rows[outside].tolist())}, {name!r} is far outside the training "
             f"rows' {low:g} to {high:g}, so the prediction is a guess. Check its unit."

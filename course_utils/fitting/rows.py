@@ -64,7 +64,7 @@ def _way_to_keep_half(gaps: dict[str, np.ndarray], total: int, features: int) ->
     return ""
 
 
-def _one_sided(column: Column, y: np.ndarray, rows: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+def one_sided(column: Column, y: np.ndarray, rows: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
     """The small groups of rows that this column sets apart, and that are all of one class."""
     rows = rows & ~np.isnan(column.values)
     values, labels = (column.values, y) if rows.all() else (column.values[rows], y[rows])
@@ -92,7 +92,7 @@ def _with_both_classes(
     kept, groups, size = rows.copy(), [], 0
     while size != (size := int(kept.sum())):
         for column in columns:
-            for words, group in _one_sided(column, y, kept):
+            for words, group in one_sided(column, y, kept):
                 groups.append(f"{words} ({group.sum():,})")
                 kept &= ~group
     if not groups or any(2 * np.sum(y[kept] == k) <= np.sum(y[rows] == k) for k in (0, 1)):

@@ -9,8 +9,7 @@ import pandas as pd
 from .cells import TableError
 from .columns import STRAY_SHARE, Column, varies
 from .gap_codes import option, without_gap_codes
-from .labels import categorise, match
-from .numerals import is_gap
+from .labels import categorise, gap_like, match
 from .reading import Table
 from .workbook import as_text
 
@@ -33,7 +32,7 @@ def _numbers(table: Table, name: str) -> Column:
 
 def _classes(table: Table, name: str) -> Column:
     cells = table.labels(name)
-    words = [label for label in cells.categories if is_gap(label)]
+    words = gap_like(cells.categories.tolist())
     rest = categorise(name, cells.remove_categories(words), name in table.as_written)
     levels = rest.levels or []
     is_yes_or_no = not np.isnan(match(["yes", "no"], levels)).any()
@@ -76,7 +75,7 @@ def _why_unfit(table: Table, name: str, levels: list[str], model: str | None) ->
     )
     if (other := next(binary, None)) is not None:
         advice += f": {other!r} has two values"
-    if gaps := [label for label in levels if is_gap(label)]:
+    if gaps := gap_like(levels):
         advice += f". If {gaps[0]!r} marks a gap, give {option(name, gaps[0])}"
     return (
         f"The target {name!r} has {len(levels):,} different value(s) ({examples}), and a fit needs "

@@ -59,7 +59,7 @@ class Fit:
 
     @cached_property
     def _linear_covariances(self) -> tuple[dict[Errors, Matrix], np.ndarray]:
-        """Both kinds, and which weights rest on a few rows of a table that has many more."""
+        """Both kinds, and which weights are those of a category with few of the table's rows."""
         X, W, (m, n) = self._problem.X, self.whitening, self._problem.X.shape
         residuals = self._problem.y - X @ self.theta
         noise = residuals @ residuals / (m - n)
@@ -73,6 +73,7 @@ class Fit:
             middle += Q @ Q.T
         # (Σa²)² / Σa⁴ counts the rows that matter, where a is each row's share in a weight.
         thin = np.square(W).sum(axis=1) ** 2 < min(FEW, (m - n) / FEW) * fourth_powers
+        thin[thin] = [np.isin(X[:, j], (0, 1)).all() for j in np.flatnonzero(thin)]
         return {"HC3": W @ middle @ W.T, "classical": noise * W @ W.T}, thin
 
     def covariance(self, kind: Errors | None = None) -> Matrix:
@@ -94,7 +95,7 @@ class Fit:
     def _scale(self, kind: Errors | None) -> tuple[Vector, float]:
         """The errors and the degrees of freedom behind intervals and p-values.
 
-        Two or three rows often agree by chance, so their weight gets at least the classical error.
+        Two or three rows often agree by chance, so such a category's is at least the classical one.
         """
         errors = self.standard_errors(kind)
         if self.model == "logistic":
@@ -129,6 +130,8 @@ class Fit:
                 low, high = self.intervals().T
                 columns |= {f"{self._kind(None)} error": self.standard_errors()}
                 columns |= {"95% from": low, "to": high}
+                if (self._scale(None)[0] > self.standard_errors()).any():
+                    notes.append("Where a category has few rows, its interval is widened.")
         except FitError as reason:
             notes.append(str(reason))
         width = max(map(len, self.names))

@@ -112,7 +112,13 @@ def test_a_true_value_is_not_taken_for_a_code(rng, values):
 
 
 @pytest.mark.parametrize(
-    "values", [[-999, *range(18, 60)], [99] * 4 + [*range(18, 61)], [-1] * 12 + [*range(60)]]
+    "values",
+    [
+        [-999, *range(18, 60)],
+        [99] * 4 + [*range(18, 61)],
+        [-1] * 12 + [*range(60)],
+        [9, 9, *[1, 2] * 30],
+    ],
 )
 def test_a_doubtful_code_is_asked_about(rng, values):
     table = line(rng, values)
@@ -129,6 +135,35 @@ def test_a_code_close_to_the_true_values_is_found_by_the_fit(rng):
     table.loc[:14, "x"] = -1
     with pytest.raises(cu.TableError, match="-1 may stand for a gap: its 15 rows"):
         cu.fit_table(table)
+
+
+def test_a_code_of_one_column_is_suspected_in_the_others(rng):
+    table = line(
+        rng,
+        rng.uniform(0, 5000, 200),
+        age=rng.integers(18, 60, 200),
+        g=np.resize(["no", "yes"], 200),
+    )
+    table.loc[:4, "age"], table.loc[5:9, "g"] = 999, "999"
+    assert cu.fit_table(table).columns["g"].endswith("'no', 'yes', '999'")
+    table.loc[10:19, "x"] = 999
+    with pytest.raises(cu.TableError, match="--missing x=999"):
+        cu.fit_table(table)
+
+
+def test_a_column_that_is_left_out_costs_no_rows(rng):
+    table = line(rng, rng.normal(size=100))
+    analysis = cu.fit_table(table.assign(twice=2 * table.x.mask(table.index < 30)), "y")
+    assert analysis.rows == 100 and "collinear" in analysis.columns["twice"]
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [([16000, *range(1300, 2000, 20)], "--missing z=16000"), (range(1, 40), "--leave-out z")],
+)
+def test_a_slip_or_a_counter_is_used_with_a_caution(rng, values, words):
+    [caution] = cu.fit_table(line(rng, rng.normal(size=len(values)), z=values)).cautions
+    assert words in caution
 
 
 @pytest.mark.parametrize("rare", ["aaa", "zzz"])

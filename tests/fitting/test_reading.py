@@ -148,6 +148,20 @@ def test_row_names_that_r_leaves_out_of_the_header(read):
     assert table.to_dict("list") == {"": [1, 3, 8], "x": [5, 7, 2], "y": [6, 9, 1]}
 
 
+def test_quotes_and_gaps_as_r_writes_them(read):
+    table = read(
+        '"name" "boat" "y"\n"1" "Li, \\"Jo\\" B" NA 6\n"2" "Ng, Al" "C" 9\n"3" "Wu, Di" NA 1\n'
+    )
+    assert table.name[0] == 'Li, "Jo" B' and table.boat.isna().tolist() == [True, False, True]
+
+
+def test_prose_above_an_aligned_table_is_no_header(read):
+    table = read(
+        "Milk from some of our cows\nas weighed in the year past\n\nage milk\n3 20\n4 22\n"
+    )
+    assert table.to_dict("list") == {"age": [3, 4], "milk": [20, 22]}
+
+
 def test_a_workbook_is_read_as_it_looks(tmp_path):
     book = openpyxl.Workbook()
     for row in [["site", "cut", "y"], ["north", 0.07, 1], [None, 0.12345, 2], ["south", 1, 3]]:
