@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.preprocessing import PolynomialFeatures
 
 import course_utils as cu
 from course_utils.maths.inputs import Matrix, Vector
@@ -32,6 +33,36 @@ def race(solvers: dict[str, Callable[[], Vector]]) -> None:
     for name in solvers:
         gap = np.abs(thetas[name] / thetas[ours] - 1).max()
         print(f"| {name} | {times[name]:.2f} | {times[name] / times[ours]:.1f} | {gap:.0e} |")
+
+
+def small_jobs(m: int = 3_000, steps: int = 1_000) -> None:
+    """What the lessons call, beside a loop that a learner could write, or scikit-learn."""
+    X, y, _ = problem(m, 7)
+    Z, start = cu.add_bias(cu.standardize(X[:, 1:], X[:, 1:])), np.zeros(8)
+
+    def loop(with_costs: bool) -> None:
+        theta, costs = start, []
+        for _ in range(steps):
+            theta = theta - 0.001 * (Z.T @ (Z @ theta - y)) / m
+            if with_costs:
+                costs.append(np.mean((Z @ theta - y) ** 2) / 2)
+
+    descend = partial(cu.descend, cu.linear_cost, cu.linear_gradient, Z, y, start, 0.001, steps)
+    jobs: list[tuple[str, Callable[[], object], str, Callable[[], object]]] = [
+        ("gradient_descent", partial(cu.gradient_descent, Z, y, start, 0.001, steps),
+         "a plain loop", partial(loop, False)),
+        ("descend", descend, "a plain loop", partial(loop, False)),
+        ("descend", descend, "a loop that also keeps the costs", partial(loop, True)),
+        ("powers", partial(cu.powers, y, 9),
+         "PolynomialFeatures", partial(PolynomialFeatures(9).fit_transform, y[:, None])),
+        ("fit_linear", partial(cu.fit_linear, X, y),
+         "LinearRegression", partial(LinearRegression().fit, X[:, 1:], y)),
+    ]  # fmt: skip
+    print("| Ours | ms | Beside | ms |\n| --- | --- | --- | --- |")
+    for name, ours, peer, theirs in jobs:
+        print(
+            f"| {name} | {1e3 * seconds(ours, 15):.2f} | {peer} | {1e3 * seconds(theirs, 15):.2f} |"
+        )
 
 
 def main() -> None:
@@ -65,6 +96,7 @@ def main() -> None:
             extra = tracemalloc.get_traced_memory()[1] / big.nbytes
             tracemalloc.stop()
             print(f"{fit.__name__}, {m:,} rows: {taken:.2f} s, extra memory {extra:.0%} of X")
+    small_jobs()
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ class Delimited:
     def _holds_rows(self, text: str, width: int) -> bool:
         """A quoted cell may hold line breaks, but not whole rows."""
         rows = text.split("\n")[1:] if "\n" in text else []
-        return sum(row.count(self.separator) >= width - 1 for row in rows) > 1
+        return sum(row.count(self.separator) == width - 1 for row in rows) > 1
 
     def _sample(self) -> Iterator[Row]:
         position = cells_seen = rows_seen = 0

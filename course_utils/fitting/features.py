@@ -14,9 +14,9 @@ from .numerals import is_gap, numeral
 from .reading import Names, Table
 
 MAX_CATEGORIES = 60
-ID = re.compile(r"(?i)(.*[\W_])?id|id[\W_].*|(?-i:.*[a-z]I[dD]|[A-Z]ID)")
+ID = re.compile(r"(?i)|unnamed.*|#|row.?names?|(.*[\W_])?id|id[\W_].*|(?-i:.*[a-z]I[dD]|[A-Z]ID)")
 COUNTER = re.compile(
-    r"(?i)|unnamed.*|#|n[or°º]?\.?|(.*[\W_])?(idx|index|no\.?|nr)|"
+    r"(?i)n[or°º]?\.?|(.*[\W_])?(idx|index|no\.?|nr)|"
     r"(row|order|serial|record|case|sample|obs|observation)([\W_]*(no\.?|num|number|names?))?"
 )
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -66,20 +66,15 @@ def _read(table: Table, name: str, usable: np.ndarray, asked_for: bool) -> Colum
             return reason
         column = categorise(name, cells, name in table.as_written)
     values = column.values if usable.all() else column.values[usable]
-    gaps = np.isnan(values).sum()
+    gaps, where = np.isnan(values).sum(), "" if usable.all() else " in the rows with a target"
     if gaps == len(values):
-        return "it is empty" + (
-            "" if np.isnan(column.values).all() else " wherever there is a target"
-        )
+        return f"it is empty{where}"
     if not varies(values):
-        return "it is constant" + (
-            " apart from its gaps" if gaps else "" if usable.all() else " in the rows with a target"
-        )
+        return f"it is constant{where}" + ", apart from its gaps" * bool(gaps)
     if 2 * gaps > len(values) and not trusted and len(table.names) > 2:
-        codes = (
-            f", counting {' and '.join(sorted(column.gaps))} as a gap" if column.gaps - {""} else ""
-        )
-        return f"it is missing in {gaps:,} of {len(values):,} rows{codes}"
+        codes = " and ".join(sorted(column.gaps - table.gaps[name]))
+        counting = f", counting {codes} as a gap" * bool(codes)
+        return f"it is missing in {gaps:,} of {len(values):,} rows{counting}"
     return column
 
 
@@ -120,23 +115,16 @@ def _why_no_amount(table: Table, name: str, values: np.ndarray) -> str | None:
         return None
     if all(re.fullmatch(r"(19|20)\d\d(0\d|1[0-2])[0-3]\d", f"{v:.0f}") for v in values[:200]):
         return "it holds dates or times"
-    is_first = (
-        not table.grid.has_header and name == "0" and len(table.names) > 2 and len(values) >= 10
-    )
-    if not (is_first or ID.fullmatch(name) or COUNTER.fullmatch(name)):
+    is_first = name == "0" and not table.grid.has_header and len(table.names) > 2
+    may_count = COUNTER.fullmatch(name) or (is_first and len(values) >= 10 and values[0] in (0, 1))
+    if not (may_count or ID.fullmatch(name)):
         return None
     different = len(pd.unique(values))
-    counts_rows = different == len(values) == np.ptp(values) + 1 and (
-        values.min() in (0, 1) or not is_first
-    )
-    if counts_rows and (not is_first or values[0] in (0, 1)):
+    if different == len(values) == np.ptp(values) + 1:
         return "it numbers the rows"
-    if (
-        ID.fullmatch(name) or re.fullmatch("(?i)|unnamed.*|#|index|row.?names?", name)
-    ) and different > 0.9 * len(values):
+    if ID.fullmatch(name) and different > 0.9 * len(values):
+        is_rising = (np.diff(values) > 0).all()
         return (
-            "it numbers the rows"
-            if (np.diff(values) > 0).all()
-            else f"it is an ID ({different:,} different values)"
+            "it numbers the rows" if is_rising else f"it is an ID ({different:,} different values)"
         )
     return None

@@ -76,7 +76,7 @@ def predict(
 def _read_like(table: Table, name: str, like: Column, notes: list[str]) -> Column:
     """NaN where there is a gap, or a category that the training rows did not have."""
     if like.levels:
-        cells = relabel(table.grid.cells[name], as_text)
+        cells = table.written_labels(name)
         positions = np.append(match(cells.categories.tolist(), like.levels), np.nan)
         return replace(like, values=positions[cells.codes])
     column = table.numbers(name, like)

@@ -78,10 +78,6 @@ class Table:
                 raise TableError(f"{Path(source).name}: {error}") from None
         self.names = list(self.grid.cells)
         self.as_written = self.find(categories)
-        for name in self.as_written if self.is_file else []:  # as codes, 1.1 and 1.10 differ
-            if isinstance(cells := self.grid.cells[name], np.ndarray) and (cells % 1 > 0).any():
-                texts = self.grid.written().iloc[:, self.names.index(name)]
-                self.grid.cells[name] = as_cells(texts[self.grid.rows].mask(np.isnan(cells)))
         self.gaps = self._gap_codes(missing)
         self._numerals = self._find_numerals()
         if self.is_file and (totals := find_totals(self.grid, self._numerals)).any():
@@ -151,11 +147,19 @@ class Table:
         unit, mark = found.unit.strip(), mark or usual
         return Column(name, found.values(mark), None, unit, mark, notes, strays).without(gaps)
 
+    def written_labels(self, name: str) -> pd.Categorical:
+        """As codes, 1.1 and 1.10 differ, so such a column is read again."""
+        cells = self.grid.cells[name]
+        if self.is_file and isinstance(cells, np.ndarray) and (cells % 1 > 0).any():
+            texts = self.grid.written().iloc[:, self.names.index(name)]
+            cells = as_cells(texts[self.grid.rows].mask(np.isnan(cells)))
+        return relabel(cells, as_text)
+
     def labels(self, name: str) -> pd.Categorical:
         """As written. NA or - is a label, unless it is rare and the file's numbers have it too."""
         cells, gaps = self.grid.cells[name], self.gaps[name] | ALWAYS_GAPS
         if name in self.as_written:
-            gaps = self.gaps[name]
+            cells, gaps = self.written_labels(name), self.gaps[name]
         elif isinstance(cells, pd.Categorical) and self.grid.gap_words:
             rare = cells.categories[counts(cells) <= STRAY_SHARE * len(cells)]
             gaps |= self.grid.gap_words.intersection(rare)

@@ -100,6 +100,12 @@ def test_a_code_for_a_gap_is_one_in_new_rows_too_and_a_far_value_is_noted(files)
     assert "row 3, 'x' is far outside" in rows.attrs["notes"][0]
 
 
+def test_codes_that_are_equal_as_numbers_stay_apart(files):
+    train, new = files(["1.1", "1.10", "2"] * 2, "x\n1.10\n1.1\n2.0\n")
+    rows = cu.fit_table(train, categories="x").predict(new)
+    assert list(rows.iloc[:, -1]) == pytest.approx([3.5, 2.5, 4.5])
+
+
 def test_the_predictions_file_repeats_each_cell(course, files, tmp_path):
     rows = [
         ["x", "code", "code", "note", "predicted y"],
