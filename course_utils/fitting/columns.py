@@ -61,6 +61,7 @@ class Column:
     strays: list[str] = field(default_factory=list)  # words among the numbers, a row each
     suspects: list[float] = field(default_factory=list)  # values that may be codes for a gap
     gaps: set[str] = field(default_factory=set)  # codes for a gap, besides the usual ones
+    had_gaps: bool = False  # before the rows were chosen
 
     def without(self, codes: Collection[str]) -> "Column":
         """With a gap wherever it has one of these numbers."""

@@ -92,6 +92,17 @@ def cross_validate(
         means.append((y.sum() - y_held.sum()) / (len(y) - len(held)))
     if len(y) < STEADY:
         notes.append("With so few rows, another split could give a quite different held-out score.")
+    elif kind == "linear":
+        squares, few = (predictions - y) ** 2, len(y) // 100
+        if (
+            (worst := np.partition(squares, -few)[-few:].sum())
+            > squares.sum() / 2
+            > 1e-20 * (y @ y)
+        ):
+            notes.append(
+                f"The worst 1% of the rows make {worst / squares.sum():.0%} of the held-out "
+                "squared error. Far-off values and rare categories can do that; --plot shows them."
+            )
     if penalised:
         notes.append(
             f"For the held-out score, {penalised} of {FOLDS} folds had no best fit, and used "

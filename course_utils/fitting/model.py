@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from ..maths.design import add_bias, independent_columns, standardize, unscale
 from ..maths.fit import Fit, Model
@@ -24,6 +25,7 @@ def in_rows(column: Column, rows: np.ndarray) -> Column:
 
     The first level, with which the others are compared, is one that occurs more than once.
     """
+    column = replace(column, had_gaps=bool(np.isnan(column.values).any()))
     values = column.values if rows.all() else column.values[rows]
     if column.levels is None:
         return replace(column, values=values)
@@ -100,6 +102,20 @@ def with_means(X: Matrix) -> Matrix:
     if not gaps.any():
         return X
     return np.where(gaps, np.nansum(X, axis=0) / np.maximum(1, np.sum(~gaps, axis=0)), X)
+
+
+def fill_from_others(X: Matrix, training: Matrix) -> None:
+    """Put in each gap what a line through the training rows expects, given the rest of its row."""
+    centre, spread = training.mean(axis=0), training.std(axis=0)
+    Z = (training - centre) / np.where(spread, spread, 1)
+    precision = np.linalg.inv(Z.T @ Z / len(Z) + 1e-6 * np.eye(len(centre)))
+    gaps = np.isnan(X)
+    pulls = np.nan_to_num((X - centre) / np.where(spread, spread, 1)) @ precision
+    patterns = pd.Series([row.tobytes() for row in gaps])
+    for rows in patterns.groupby(patterns).indices.values():
+        j = np.flatnonzero(gaps[rows[0]])
+        expected = -np.linalg.solve(precision[np.ix_(j, j)], pulls[np.ix_(rows, j)].T).T
+        X[np.ix_(rows, j)] = centre[j] + spread[j] * expected
 
 
 def pooled(X: Matrix, y: Vector, rough: Solution) -> Solution:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from ..maths.inputs import Matrix, Vector
 from .cells import TableError, listed
 from .columns import Column, relabel, unit_key
 from .gap_codes import is_code
 from .labels import match
-from .model import Solution, design
-from .numerals import is_word
+from .model import Solution, design, fill_from_others, with_means
+from .numerals import is_gap, is_word
 from .reading import Table, find_column, plainly
 from .workbook import as_text
 
@@ -56,15 +57,7 @@ def predict(
     columns = [
         _read_like(table, names[n], like, notes) for n, like in zip(found, features, strict=True)
     ]
-    gaps = {column.name: gap for column in columns if (gap := np.isnan(column.values)).any()}
-    values = solution.predict(np.nan_to_num(design(columns), copy=False))
-    if gaps:
-        values[unknown := np.any(list(gaps.values()), axis=0)] = np.nan
-        counts = ", ".join(f"{name!r} {gap.sum():,}" for name, gap in gaps.items())
-        notes.append(
-            f"No prediction for {listed(table.grid.rows[unknown].tolist())}, for a gap or a "
-            f"category that the fit did not have: {counts}. --leave-out fits without a column."
-        )
+    values = _predict(design(columns), columns, features, solution, table.grid.rows, notes)
     new = {f"predicted {target.name}": values}
     if target.levels:
         labels = np.array([*target.levels, None])[np.where(np.isnan(values), 2, values >= 0.5)]
@@ -73,11 +66,47 @@ def predict(
     return Predictions(table, list(names), numbers, new, notes)
 
 
+def _predict(
+    X: Matrix,
+    columns: list[Column],
+    features: list[Column],
+    solution: Solution,
+    rows: np.ndarray,
+    notes: list[str],
+) -> Vector:
+    """A gap is estimated only in a column that had gaps in training, and from most of its row."""
+    gaps = np.array([np.isnan(column.values) for column in columns])
+    barred = np.array(
+        [column.values < 0 if column.levels else np.zeros(len(X), bool) for column in columns]
+    )
+    barred |= gaps & ~np.array([[like.had_gaps] for like in features])
+    barred |= gaps & (2 * gaps.sum(axis=0) >= len(columns))
+    unknown = barred.any(axis=0)
+    if (filled := gaps.any(axis=0) & ~unknown).any():
+        fill_from_others(part := X[filled], with_means(design(features)))
+        X[filled] = part
+        notes.append(
+            f"In {listed(rows[filled].tolist())}, gaps were estimated from the other columns, "
+            "so the prediction is less sure."
+        )
+    if unknown.any():
+        counts = [
+            f"{c.name!r} {n:,}" for c, n in zip(columns, barred.sum(axis=1), strict=True) if n
+        ]
+        notes.append(
+            f"No prediction for {listed(rows[unknown].tolist())}, for a gap or a category that the "
+            f"fit did not have: {', '.join(counts)}. --leave-out fits without a column."
+        )
+    return np.where(unknown, np.nan, solution.predict(np.nan_to_num(X, copy=False)))
+
+
 def _read_like(table: Table, name: str, like: Column, notes: list[str]) -> Column:
-    """NaN where there is a gap, or a category that the training rows did not have."""
+    """A gap is NaN, and a category that the training rows did not have is -1."""
     if like.levels:
         cells = table.written_labels(name)
-        positions = np.append(match(cells.categories.tolist(), like.levels), np.nan)
+        labels = cells.categories.tolist()
+        positions = np.append(match(labels, like.levels), np.nan)
+        positions[:-1][np.isnan(positions[:-1]) & ~np.array(list(map(is_gap, labels)), bool)] = -1
         return replace(like, values=positions[cells.codes])
     column = table.numbers(name, like)
     known = column.values[~np.isnan(column.values)]

@@ -100,6 +100,15 @@ def test_a_code_for_a_gap_is_one_in_new_rows_too_and_a_far_value_is_noted(files)
     assert "row 3, 'x' is far outside" in rows.attrs["notes"][0]
 
 
+def test_a_gap_like_those_of_training_is_estimated_from_the_rest_of_its_row():
+    cars = cu.load("auto_mpg")[["horsepower", "weight", "acceleration", "mpg"]].dropna(subset="mpg")
+    whole = cars.dropna()
+    new = whole.head(2).assign(horsepower=[None, 100], weight=[3000, None])
+    rows, without = cu.fit_table(cars).predict(new), cu.fit_table(whole, leave_out="horsepower")
+    assert rows.iloc[0, -1] == pytest.approx(without.predict(new).iloc[0, -1], rel=1e-5)
+    assert pd.isna(rows.iloc[1, -1]) and "In row 1, gaps were estimated" in rows.attrs["notes"][0]
+
+
 def test_codes_that_are_equal_as_numbers_stay_apart(files):
     train, new = files(["1.1", "1.10", "2"] * 2, "x\n1.10\n1.1\n2.0\n")
     rows = cu.fit_table(train, categories="x").predict(new)
