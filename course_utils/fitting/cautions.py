@@ -47,11 +47,13 @@ def _oddities(column: Column, is_target: bool) -> Iterator[str]:
     values, name = column.values, column.name
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     for end, other in [(low, high), (high, low)] if len(values) >= FEWEST_ROWS else []:
-        near = np.abs(values - end) < 2 / 3 * (high - low)
-        if np.count_nonzero(near) == 1 and np.any(np.abs(values[~near] - other) > 0):
+        distance = np.abs(values - end) / (high - low)
+        rows = np.count_nonzero(near := distance < 2 / 3)
+        is_far = rows <= max(1, len(values) / 100) and distance[near].max() < 0.1
+        if is_far and np.any(np.abs(values[~near] - other) > 0):
             yield (
-                f"In {name!r}, {end:.15g} is far from every other value, so that one row can sway "
-                f"the fit. If it is a slip, give {option(name, f'{end:.15g}')}."
+                f"In {name!r}, {rows:,} row(s) at or near {end:.15g} are far from all the others, "
+                f"and can sway the fit. If that is a slip, give {option(name, f'{end:.15g}')}."
             )
     counts = len(values) >= FEWEST_ROWS and low in (0, 1) and not is_target
     if (

@@ -16,7 +16,7 @@ from .numerals import Numeral, is_gap, is_word, numeral
 # Plain numbers, or each different cell once. A blank is NaN in both.
 Cells: TypeAlias = np.ndarray | pd.Categorical
 
-FEW_VALUES = 12
+FEW_VALUES, MAX_CATEGORIES = 12, 60
 STRAY_SHARE = 0.05
 AS_A_UNIT = re.compile(r"[ °].*|[^A-Z]+|(?i:[kmgt](b|hz|w)|cc|hp|k[gm]|ml|mah)")
 NO_NUMBER = Numeral(np.nan, np.nan, "")
@@ -112,8 +112,11 @@ class Numerals:
         few = words.sum() <= STRAY_SHARE * numbers.sum()
         if len(numbers) <= FEW_VALUES and is_word(self.unit):  # 1Fam and 2Fam are labels
             return not len(words) and bool(AS_A_UNIT.fullmatch(self.unit))
+        has_digits = re.search(r"\d", "".join(map(str, self.texts[self.words][:9])))
         if len(numbers) <= FEW_VALUES and words.sum() > len(words):  # and so are 0, 1, 2 and 3+
-            return few and not re.search(r"\d", "".join(map(str, self.texts[self.words])))
+            return few and not has_digits
+        if has_digits and not few and FEW_VALUES < len(numbers) <= MAX_CATEGORIES - len(words):
+            return words.sum() == len(words) <= 5  # <1, 1, 2, ... 20 and >20 are a scale of labels
         return few or (len(words) <= 5 and words.sum() <= numbers.sum())
 
     @property
@@ -134,7 +137,7 @@ class Numerals:
             raise TableError(f"Column {name!r} mixes {mixed}. Give all its cells one unit.")
 
     def settle_mark(
-        self, name: str, given: str, in_file: Collection[str], separator: str
+        self, name: str, given: str, in_file: Collection[str], separator: str, advice: str
     ) -> tuple[str, list[str]]:
         """How to read 1,234 or 1.234: as its column shows, or as given, or as the file does."""
         doubtful = self.numbers & (np.abs(self.point - self.comma) > 0)
@@ -162,7 +165,7 @@ class Numerals:
         if self.marks or len(likely) != 1 or (looks_large and for_thousands not in likely):
             raise TableError(
                 f"In column {name!r}, {example} could be {self.point[first]:g} or "
-                f'{self.comma[first]:g}. Give --decimal "." or --decimal ",".'
+                f"{self.comma[first]:g}. {advice}"
             )
         role = "a thousands separator" if for_thousands in likely else "a decimal mark"
         note = f"In {name!r}, took the mark in {example} for {role}; --decimal changes that."

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from .cells import TableError
-from .columns import Column, counts, is_whole, varies
+from .columns import MAX_CATEGORIES, Column, counts, is_whole, varies
 from .gap_codes import without_gap_codes
 from .labels import categorise
 from .numerals import is_gap, numeral
 from .reading import Names, Table
 
-MAX_CATEGORIES = 60
 ID = re.compile(r"(?i)|unnamed.*|#|row.?names?|(.*[\W_])?id|id[\W_].*|(?-i:.*[a-z]I[dD]|[A-Z]ID)")
 COUNTER = re.compile(
     r"(?i)n[or°º]?\.?|(.*[\W_])?(idx|index|no\.?|nr)|"
@@ -36,7 +35,7 @@ def choose_features(
     found: dict[str, Column | str] = {}
     for name in table.names:
         if name in unwanted or (asked is not None and name not in asked):
-            found[name] = "you did not ask for it"
+            found[name] = "as you asked"
         elif name != target:
             found[name] = _read(table, name, usable, asked is not None)
     columns = [column for column in found.values() if isinstance(column, Column)]

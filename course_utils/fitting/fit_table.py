@@ -107,7 +107,8 @@ def _describe(column: Column) -> str:
             return f"only {shown[0]} in the rows used, so it has no weight"
         labels = ", ".join(shown) + ", ..." * (len(column.levels) > 5)
         return f"{len(column.levels)} categories, each compared with the first: {labels}"
-    low, high = (readable(end(column.values)) for end in (np.nanmin, np.nanmax))
+    ends = np.nanmin(column.values), np.nanmax(column.values)
+    low, high = (f"{end:g}" if abs(end) < 10_000 else readable(end) for end in ends)  # 1950, a year
     kind = WHOLE if is_whole(column.values[~np.isnan(column.values)]) else "numbers"
     return f"{kind} from {low} to {high}" + f", in {column.unit}" * bool(column.unit)
 

@@ -42,7 +42,7 @@ def is_code(text: str) -> bool:
     return bool(NINES.fullmatch(text))
 
 
-def _looks_like_code(value: float) -> bool:
+def looks_like_code(value: float) -> bool:
     return is_code(f"{value:.15g}") or value in (*range(-9, 0), -0.99, 7, 8, 9, 77, 88)
 
 
@@ -52,7 +52,7 @@ def _judge(codes: Vector, rows: Vector, rest: Vector, rest_rows: Vector) -> Verd
     spread, span = np.sqrt(np.cov(rest, fweights=rest_rows)), np.ptp(rest)
     apart = len(rest) > 5 and jump > 3 * np.median(steps[:10])
     if codes[0] == 0:  # a true 0 often stands apart too, as the area of no garage does
-        return "note" if apart and jump > spread and 1 < rows[0] < rest_rows.sum() else "true"
+        return "note" if apart and jump > spread / 2 and 1 < rows[0] < rest_rows.sum() else "true"
     only_negative = codes[-1] < 0 <= rest.min()
     if not only_negative and abs(codes[-1]) < 10:  # a survey's 7, 8 and 9 beyond its scale
         is_beyond = codes[-1] > 0 and jump > 2 and rows.sum() > 1 and (steps == 1).all()
@@ -80,7 +80,7 @@ def _settle_end(column: Column, direction: int) -> Column:
     values, rows = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
     values, rows, name = values[::direction], rows[::direction], column.name
     for k in range(min(MOST_CODES, len(values) - 2), 0, -1):
-        if not (all(map(_looks_like_code, values[:k])) or (k == 1 and values[0] == 0)):
+        if not (all(map(looks_like_code, values[:k])) or (k == 1 and values[0] == 0)):
             continue
         verdict = _judge(values[:k], rows[:k], values[k:], rows[k:])
         codes = [f"{value:.15g}" for value in values[:k]]
@@ -109,8 +109,8 @@ def without_gap_codes(column: Column) -> Column:
         raise TableError(
             f"Column {column.name!r} holds numbers too large to square. Use larger units."
         )
-    if "" not in column.gaps and (low == 0 or _looks_like_code(low)):
+    if "" not in column.gaps and (low == 0 or looks_like_code(low)):
         column = _settle_end(column, 1)
-    if "" not in column.gaps and high > 0 and _looks_like_code(high):
+    if "" not in column.gaps and high > 0 and looks_like_code(high):
         column = _settle_end(column, -1)
     return column

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
+from .cells import some
 from .columns import STRAY_SHARE, Column, counts
 from .gap_codes import is_code
 from .numerals import is_gap, numeral
@@ -64,16 +65,14 @@ def categorise(name: str, cells: pd.Categorical, as_written: bool = False) -> Co
     usual = {label: group[0] for group in groups.values() for label in group[1:]}
     notes = []
     if usual and not as_written:
-        odd, slips = (
-            next(iter(usual)),
-            sum(rows[label] for label in usual) <= STRAY_SHARE * len(cells),
-        )
+        slips = sum(rows[label] for label in usual) <= STRAY_SHARE * len(cells)
         are_words = _synonyms(list(rows)) or all(map(_is_word, usual))
         as_written = not are_words and (len(groups) == 1 or not slips)
+        pairs = some([f"{odd!r} ({rows[odd]:,}) and {usual[odd]!r}" for odd in usual], 5)
         notes.append(
-            f"In {name!r}, {odd!r} and {usual[odd]!r} are kept apart, as they may be codes."
+            f"In {name!r}, these are kept apart, as they may be codes: {pairs}."
             if as_written
-            else f"In {name!r}, {odd!r} is read as {usual[odd]!r}; --categories keeps them apart."
+            else f"In {name!r}, these are read as one: {pairs}. --categories keeps them apart."
         )
     names = [label if as_written else usual.get(label, label) for label in rows]
     last = set(gap_like(names))

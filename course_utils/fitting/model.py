@@ -13,7 +13,7 @@ from ..maths.least_squares import fit_linear
 from ..maths.logistic import sigmoid
 from ..maths.newton import fit_logistic
 from ..maths.problem import MAX_COLUMNS, CollinearError
-from .cells import TableError
+from .cells import TableError, some
 from .columns import Column, varies
 
 MAX_ENTRIES = 200_000_000
@@ -37,7 +37,10 @@ def in_rows(column: Column, rows: np.ndarray) -> Column:
     order = [first, *(k for k in np.flatnonzero(sizes) if k != first)]
     position = np.full(len(sizes) + 1, np.nan)
     position[order] = range(len(order))
-    return replace(column, values=position[codes], levels=[column.levels[k] for k in order])
+    lost = [repr(level) for k, level in enumerate(column.levels) if k not in order]
+    note = f"In {column.name!r}, no row is left of {some(lost)}."
+    levels, notes = [column.levels[k] for k in order], column.notes + [note] * bool(lost)
+    return replace(column, values=position[codes], levels=levels, notes=notes)
 
 
 def weight_names(column: Column) -> list[str]:
@@ -138,15 +141,22 @@ def without_idle(
         names = weight_names(column)
         used = solution.used[len(keep) :][: len(names)]
         keep += [bool(used.any())] * len(names)
-        if names and not used.any():
-            left_out[column.name] = (
-                COLLINEAR if varies(column.values) else "it is constant in the rows used"
-            )
+        if np.isnan(column.values).all():
+            left_out[column.name] = "it is empty in the rows used"
             continue
+        if names and not varies(column.values):  # as a lone category, no other value is predicted
+            only = [f"{np.nanmax(column.values):.15g}"]
+            column = replace(column, values=0 * column.values, levels=only)
+        elif names and not used.any():
+            left_out[column.name] = COLLINEAR
+            continue
+        elif not used.all():
+            idle = ", ".join(repr(name) for name, use in zip(names, used, strict=True) if not use)
+            notes.append(
+                f"Left out {idle}: {COLLINEAR}. The other weights of {column.name!r} then depend "
+                "on those columns, and do not all compare with its first category."
+            )
         kept.append(column)
-        notes += [
-            f"Left out {n!r}: {COLLINEAR}." for n, use in zip(names, used, strict=True) if not use
-        ]
-    if not kept:
+    if sum(keep) == 1:
         raise TableError("No column varies in the rows that can be used.")
     return kept, X[:, keep], Solution(solution.fit, solution.theta[keep], solution.used[keep])

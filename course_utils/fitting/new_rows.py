@@ -8,7 +8,7 @@ import pandas as pd
 from ..maths.inputs import Matrix, Vector
 from .cells import TableError, listed
 from .columns import Column, relabel, unit_key
-from .gap_codes import is_code
+from .gap_codes import looks_like_code
 from .labels import match
 from .model import Solution, design, fill_from_others, with_means
 from .numerals import is_gap, is_word
@@ -79,7 +79,7 @@ def _predict(
     barred = np.array(
         [column.values < 0 if column.levels else np.zeros(len(X), bool) for column in columns]
     )
-    barred |= gaps & ~np.array([[like.had_gaps] for like in features])
+    barred |= gaps & ~np.array([[column.had_gaps] for column in columns])
     barred |= gaps & (2 * gaps.sum(axis=0) >= len(columns))
     unknown = barred.any(axis=0)
     if (filled := gaps.any(axis=0) & ~unknown).any():
@@ -116,10 +116,11 @@ def _read_like(table: Table, name: str, like: Column, notes: list[str]) -> Colum
         _require_same_unit(column, like, known)
     notes += column.notes
     low, high = np.nanmin(like.values), np.nanmax(like.values)
-    outside = np.abs(column.values - (low + high) / 2) > 1.5 * (high - low)
-    column = column.without(
-        [t for v in np.unique(column.values[outside]) if is_code(t := f"{v:.15g}") and v < 0]
-    )
+    outside = np.abs(column.values - (low + high) / 2) > high - low
+    if low >= 0:  # an age of 0.4 or -1 is no large step from 18, but is of another kind
+        outside |= column.values < low / 3
+    codes = [f"{v:.15g}" for v in np.unique(column.values[outside]) if v < 0 and looks_like_code(v)]
+    column = replace(column.without(codes), had_gaps=like.had_gaps and not column.strays)
     if (outside := outside & ~np.isnan(column.values)).any():
         notes.append(
             f"In {listed(table.grid.rows[outside].tolist())}, {name!r} is far outside the training "
@@ -132,7 +133,7 @@ def _require_same_unit(column: Column, like: Column, known: np.ndarray) -> None:
     ours, theirs = like.unit, column.unit
     if unit_key(ours) == unit_key(theirs):
         return
-    if not theirs and ours == "%" and np.abs(known).max() <= 1:
+    if not theirs and ours == "%" and np.median(np.abs(known)) <= 1:
         raise TableError(
             f"Column {column.name!r} was in % in the training file, so {known[0]:g} could be "
             f"{known[0]:g}% or {100 * known[0]:g}%. Write the % sign in the new file too."

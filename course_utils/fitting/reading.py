@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from .cells import TableError, column_key, listed
+from .cells import TableError, column_key, listed, some
 from .columns import STRAY_SHARE, Column, Numerals, counts, is_whole, relabel
 from .layout import Grid, as_cells, read_grid, unique
 from .numerals import ALWAYS_GAPS, is_gap
@@ -135,13 +135,17 @@ class Table:
             return Column(name, cells, mark=self.grid.mark or usual).without(gaps)
         found = self._numerals[name] or Numerals(self._text(name))
         found.require_one_unit(name)
+        advice = 'Give --decimal "." or --decimal ",".'
         if like and like.mark:
             marks, separator = marks | {like.mark}, ";"
-        mark, notes = found.settle_mark(name, self.decimal, marks, separator)
+            advice = f"Write it as the training file would, with {like.mark!r} as the decimal mark."
+        mark, notes = found.settle_mark(name, self.decimal, marks, separator, advice)
         stray = np.append(found.words, False)[found.cells.codes]
         if strays := list(map(as_text, found.cells[stray])):
+            words = [repr(word[:40]) for word in dict.fromkeys(strays)]
+            are_not = "are not" if words[1:] else "is not one"
             notes.append(
-                f"Column {name!r} holds numbers, but {strays[0][:40]!r} is not one: "
+                f"Column {name!r} holds numbers, but {some(words, 3)} {are_not}: "
                 f"{listed(self.grid.rows[stray].tolist())} read as missing."
             )
         unit, mark = found.unit.strip(), mark or usual

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .cells import TableError
+from .cells import TableError, some
 from .columns import STRAY_SHARE, Column
 
 FEW_ROWS = 5
@@ -24,10 +24,6 @@ def usable_rows(columns: list[Column], target: Column, lam: float) -> tuple[np.n
     return rows, notes
 
 
-def _some(items: list[str]) -> str:
-    return ", ".join(items[:10]) + f", and {len(items) - 10:,} more" * (len(items) > 10)
-
-
 def _settle_gaps(
     columns: list[Column], target: Column, rows: np.ndarray, notes: list[str]
 ) -> np.ndarray:
@@ -36,7 +32,7 @@ def _settle_gaps(
     if not gaps:
         return rows
     emptiest = sorted(gaps, key=lambda name: -gaps[name].sum())
-    counts = _some([f"{name!r} {gaps[name].sum():,}" for name in emptiest])
+    counts = some([f"{name!r} {gaps[name].sum():,}" for name in emptiest])
     whole, total = rows & ~np.any(list(gaps.values()), axis=0), rows.sum()
     lost = f"{total - whole.sum():,} of {total:,} rows"
     note = f"Left out {lost} for missing values: {counts}."
@@ -99,6 +95,6 @@ def _with_both_classes(
         return rows
     notes.append(
         f"Left out {rows.sum() - size:,} row(s) in rare categories that have one outcome only. "
-        f"Such a category separates the classes, so it has no best weight: {_some(groups)}."
+        f"Such a category separates the classes, so it has no best weight: {some(groups)}."
     )
     return kept

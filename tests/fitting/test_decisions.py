@@ -151,6 +151,13 @@ def test_a_code_of_one_column_is_suspected_in_the_others(rng):
         cu.fit_table(table)
 
 
+def test_lost_and_entangled_categories_are_named(rng):
+    shop = np.resize(list("ABCDE"), 100)
+    table = line(rng, rng.normal(size=100), town=np.where(shop < "C", "n", "s"), shop=shop)
+    decisions = said(cu.fit_table(table.assign(x=table.x.mask(shop == "E"))))
+    assert "no row is left of 'E'" in decisions and "do not all compare" in decisions
+
+
 def test_a_column_that_is_left_out_costs_no_rows(rng):
     table = line(rng, rng.normal(size=100))
     analysis = cu.fit_table(table.assign(twice=2 * table.x.mask(table.index < 30)), "y")

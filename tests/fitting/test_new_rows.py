@@ -109,6 +109,20 @@ def test_a_gap_like_those_of_training_is_estimated_from_the_rest_of_its_row():
     assert pd.isna(rows.iloc[1, -1]) and "In row 1, gaps were estimated" in rows.attrs["notes"][0]
 
 
+def test_a_flag_whose_rows_were_left_out_gets_no_prediction():
+    flights = cu.load("challenger")
+    flights["storm"] = (flights.temperature == flights.temperature.min()) * 1
+    rows = cu.fit_table(flights, "damage").predict(flights)
+    assert rows.iloc[:, -1].isna().tolist() == (flights.storm == 1).tolist()
+
+
+def test_values_of_another_kind_are_noted_or_not_predicted(files):
+    train, new = files(range(18, 70), "x\n0.4\n-1\n17\n")
+    rows = cu.fit_table(train).predict(new)
+    assert rows.iloc[:, -1].isna().tolist() == [False, True, False]
+    assert "In row 2, 'x' is far outside" in rows.attrs["notes"][0]
+
+
 def test_codes_that_are_equal_as_numbers_stay_apart(files):
     train, new = files(["1.1", "1.10", "2"] * 2, "x\n1.10\n1.1\n2.0\n")
     rows = cu.fit_table(train, categories="x").predict(new)

@@ -81,7 +81,13 @@ def test_it_is_a_gap_if_it_is_rare_and_the_numbers_have_it_too(read):
 
 @pytest.mark.parametrize(
     "labels",
-    [["1Fam"] * 30 + ["Duplex"], ["2WD", "4WD"], ["0", "1", "2", "3+"] * 3, ["1st", "2nd", "3rd"]],
+    [
+        ["1Fam"] * 30 + ["Duplex"],
+        ["2WD", "4WD"],
+        ["0", "1", "2", "3+"] * 3,
+        ["1st", "2nd", "3rd"],
+        [*map(str, range(1, 21)), "<1", ">20", ">20"],
+    ],
 )
 def test_labels_that_start_with_a_digit_stay_labels(read, labels):
     assert read("kind,y\n" + "".join(f"{label},1.5\n" for label in labels)).kind.tolist() == labels
