@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..maths.inputs import Matrix, Vector
-from .columns import Column, is_whole
+from .columns import Column, is_whole, varies
 from .gap_codes import option
 from .model import Solution
 
@@ -27,7 +27,8 @@ def cautions(target: Column, columns: list[Column], X: Matrix, solution: Solutio
                 "amounts, a line is the wrong model: make a column of two classes."
             )
     for column in (target, *columns):
-        yield from () if column.levels else _oddities(column, column is target)
+        if _is_amount(column):
+            yield from _oddities(column, column is target)
     left, total = residuals @ residuals, centred @ centred
     if left < (1 - TOO_GOOD) * total:
         yield f"The fit may be too good to be true. {_leak(columns, y)}"
@@ -41,6 +42,11 @@ def cautions(target: Column, columns: list[Column], X: Matrix, solution: Solutio
                 f"is like the one before (correlation {likeness:.2f}). If so, the intervals are "
                 "too narrow, and the held-out score flatters."
             )
+
+
+def _is_amount(column: Column) -> bool:
+    """A column can be constant in the rows used, and with a penalty it stays in the fit."""
+    return not column.levels and varies(column.values)
 
 
 def _oddities(column: Column, is_target: bool) -> Iterator[str]:
@@ -72,7 +78,7 @@ def _leak(columns: list[Column], y: Vector) -> str:
     for column in columns:
         if (
             len(columns) > 1
-            and not column.levels
+            and _is_amount(column)
             and np.corrcoef(column.values, y)[0, 1] ** 2 > TOO_GOOD
         ):
             return (

@@ -158,6 +158,12 @@ def test_lost_and_entangled_categories_are_named(rng):
     assert "no row is left of 'E'" in decisions and "do not all compare" in decisions
 
 
+def test_a_penalised_fit_takes_a_column_that_is_constant_in_the_rows_used(rng):
+    table = line(rng, rng.normal(size=50), z=[1] + [0] * 49)
+    analysis = cu.fit_table(table.assign(x=table.x.mask(table.z == 1)), lam=1)
+    assert analysis.rows == 49 and analysis.coefficients["z"] == 0 and not analysis.cautions
+
+
 def test_a_column_that_is_left_out_costs_no_rows(rng):
     table = line(rng, rng.normal(size=100))
     analysis = cu.fit_table(table.assign(twice=2 * table.x.mask(table.index < 30)), "y")

@@ -2,6 +2,7 @@ import zipfile
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -53,7 +54,8 @@ def test_a_headerless_file_keeps_every_row_and_digit(tmp_path_factory, seed, sep
     path = tmp_path_factory.mktemp("t") / "t.txt"
     path.write_text("\n".join(separator.join(map(repr, row)) for row in values.tolist()))
     # Before version 3.1, pandas can round the last digit.
-    assert cu.read_table(path).to_numpy() == pytest.approx(values, rel=1e-14, abs=0)
+    rounding = 1e-14 * (tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1))
+    assert cu.read_table(path).to_numpy() == pytest.approx(values, rel=rounding, abs=0)
 
 
 @pytest.mark.parametrize("first", ["0.5,M", "?,M", "0.5,"])
