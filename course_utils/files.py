@@ -43,7 +43,12 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if runs else cell
 
 
-def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    """For cells that are safe already. Any others need `as_csv`."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(as_text, row) for row in rows)
+    csv.writer(text).writerows(rows)
     return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to show accents
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    return csv_bytes(map(as_text, row) for row in rows)

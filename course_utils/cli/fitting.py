@@ -1,7 +1,6 @@
 """`course fit`."""
 
 import json
-import math
 import os
 from pathlib import Path
 from typing import Annotated, Literal
@@ -68,19 +67,19 @@ def fit(
         positive=positive, lam=lam, categories=categories or (), missing=missing or (),
         header_row=header_row, separator=separator, decimal=decimal, encoding=encoding, sheet=sheet,
     )  # fmt: skip
-    lines, data = [repr(analysis)], export.as_data(analysis)
-    if predict:
-        new = analysis.predictions(predict, encoding=encoding)
+    new = analysis.predictions(predict, encoding=encoding) if predict else None
+    lines = []
+    if predict and new:
         out = out or files.beside(predict.with_suffix(".csv"), "predictions")
         files.replace(out, export.as_csv(new))
         lines += ["", *new.notes, export.first_predictions(new), f"They are all in {out}"]
-        values = next(iter(new.columns.values())).tolist()
-        data["predictions"] = [None if math.isnan(value) else value for value in values]
-        data["decisions"] += new.notes
     if plot:
         files.replace(plot, analysis.plot().png)
         lines.append(f"The plot is in {plot}")
-    print(json.dumps(data, indent=2) if as_json else "\n".join(lines))
+    if as_json:
+        print(json.dumps(export.as_data(analysis, new), indent=2))
+    else:
+        print(analysis, *lines, sep="\n")
 
 
 def _require_new(option: str, path: Path | None, suffix: str) -> None:

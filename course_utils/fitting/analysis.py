@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..maths import metrics
+from ..maths.design import add_bias
 from ..maths.fit import Fit, readable
 from ..maths.inputs import Matrix, Vector
 from . import new_rows
@@ -114,7 +115,7 @@ class Analysis:
         from ..figures.diagnostics import diagnostics
 
         def line(raw: Matrix) -> Vector:
-            return self._solution.predict(np.column_stack([np.ones(len(raw)), raw]))
+            return self._solution.predict(add_bias(raw))
 
         X = with_means(design(self._features))
         single = (self.fit.names[1], X[:, 1], line) if X.shape[1] == 2 else None

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..maths.inputs import Matrix, Vector
 from .columns import Column, is_whole, varies
-from .gap_codes import option
+from .gap_codes import option, spell
 from .model import Solution
 
 MOST_CLASSES, FEWEST_ROWS = 10, 20
@@ -58,8 +58,8 @@ def _oddities(column: Column, is_target: bool) -> Iterator[str]:
         is_far = rows <= max(1, len(values) / 100) and distance[near].max() < 0.1
         if is_far and np.any(np.abs(values[~near] - other) > 0):
             yield (
-                f"In {name!r}, {rows:,} row(s) at or near {end:.15g} are far from all the others, "
-                f"and can sway the fit. If that is a slip, give {option(name, f'{end:.15g}')}."
+                f"In {name!r}, {rows:,} row(s) at or near {spell(end)} are far from all the "
+                f"others, and can sway the fit. If that is a slip, give {option(name, spell(end))}."
             )
     counts = len(values) >= FEWEST_ROWS and low in (0, 1) and not is_target
     if (

@@ -1,7 +1,7 @@
 """What the command writes: predictions beside the user's own cells, and the report as data."""
 
-import csv
-import io
+import itertools
+import math
 import re
 from typing import Any
 
@@ -34,26 +34,23 @@ def as_csv(predictions: Predictions) -> bytes:
         filled = np.where(pd.isna(values), "", values.astype(object)).tolist()
         columns.append(list(map(_as_text, filled)) if values.dtype == object else filled)
     names = [*written, *unique([*grid.cells, *predictions.columns])[len(grid.cells) :]]
-    writer = csv.writer(text := io.StringIO())
-    writer.writerow(map(_as_text, names))
-    writer.writerows(zip(*columns, strict=True))
-    return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to show accents
+    return files.csv_bytes(itertools.chain([map(_as_text, names)], zip(*columns, strict=True)))
 
 
 def first_predictions(predictions: Predictions) -> str:
     rows = predictions.table.grid.rows
     frame = pd.DataFrame({name: values[:10] for name, values in predictions.columns.items()})
     frame.insert(0, "row", rows[:10])
-    made = np.isfinite(next(iter(predictions.columns.values()))).sum()
+    made = np.isfinite(predictions.values).sum()
     return f"Predicted {made:,} of {len(rows):,} rows.\n{frame.to_string(index=False, na_rep='')}"
 
 
-def as_data(analysis: Analysis) -> dict[str, Any]:
+def as_data(analysis: Analysis, predictions: Predictions | None = None) -> dict[str, Any]:
     try:
         intervals = dict(zip(analysis.fit.names, analysis.fit.intervals().tolist(), strict=True))
     except FitError:
         intervals = {}
-    return {
+    data: dict[str, Any] = {
         "model": analysis.model,
         "rows": analysis.rows,
         "coefficients": analysis.coefficients,
@@ -64,3 +61,7 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
         "columns": analysis.columns,
         "decisions": analysis.decisions + analysis.fit.cautions,
     }
+    if predictions:
+        data["predictions"] = [None if math.isnan(v) else v for v in predictions.values.tolist()]
+        data["decisions"] += predictions.notes
+    return data

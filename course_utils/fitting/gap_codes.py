@@ -18,12 +18,17 @@ MOST_CODES = 4  # at one end of a column, as in 97, 98 and 99
 LARGEST = 1e100
 
 
+def spell(value: float) -> str:
+    """As a user would type it after --missing."""
+    return f"{value:.15g}"
+
+
 def option(name: str, code: str) -> str:
     return f"--missing {shlex.quote(f'{name}={code}')}"
 
 
 def question(name: str, codes: Sequence[float], why: str) -> TableError:
-    texts = [f"{code:.15g}" for code in codes]
+    texts = list(map(spell, codes))
     return TableError(
         f"In column {name!r}, {' and '.join(texts)} may stand for a gap: {why}. If so, give "
         f"{' '.join(option(name, text) for text in texts)}. If not, give {option(name, '')}."
@@ -33,8 +38,8 @@ def question(name: str, codes: Sequence[float], why: str) -> TableError:
 def used_as_number(column: Column, code: float) -> str:
     rows = np.sum(column.values == code)
     return (
-        f"In {column.name!r}, {code:.15g} ({rows:,} row{'s' * int(rows > 1)}) is used as a number. "
-        f"If it marks a gap, give {option(column.name, f'{code:.15g}')}."
+        f"In {column.name!r}, {spell(code)} ({rows:,} row{'s' * int(rows > 1)}) is used as a "
+        f"number. If it marks a gap, give {option(column.name, spell(code))}."
     )
 
 
@@ -43,7 +48,7 @@ def is_code(text: str) -> bool:
 
 
 def looks_like_code(value: float) -> bool:
-    return is_code(f"{value:.15g}") or value in (*range(-9, 0), -0.99, 7, 8, 9, 77, 88)
+    return is_code(spell(value)) or value in (*range(-9, 0), -0.99, 7, 8, 9, 77, 88)
 
 
 def _judge(codes: Vector, rows: Vector, rest: Vector, rest_rows: Vector) -> Verdict:
@@ -83,7 +88,7 @@ def _settle_end(column: Column, direction: int) -> Column:
         if not (all(map(looks_like_code, values[:k])) or (k == 1 and values[0] == 0)):
             continue
         verdict = _judge(values[:k], rows[:k], values[k:], rows[k:])
-        codes = [f"{value:.15g}" for value in values[:k]]
+        codes = list(map(spell, values[:k]))
         count = f"{rows[:k].sum():,} row{'s' * int(rows[:k].sum() > 1)}"
         if verdict == "ask":
             raise question(name, values[:k].tolist(), f"{count} unlike the rest")

@@ -7,6 +7,7 @@ import numpy as np
 from ..maths.inputs import Matrix, Vector
 from ..maths.logistic import sigmoid
 from ..maths.problem import FitError
+from ..maths.sampling import folds
 from .columns import Column
 from .model import Solution, solve, weight_names
 from .rows import one_sided
@@ -22,9 +23,7 @@ def _deal(y: Vector, by_class: bool) -> np.ndarray:
     if by_class:
         fold[np.r_[np.flatnonzero(y == 0), np.flatnonzero(y)]] = np.arange(len(y)) % FOLDS
     else:
-        for k, rows in enumerate(
-            np.array_split(np.random.default_rng(0).permutation(len(y)), FOLDS)
-        ):
+        for k, (_, rows) in enumerate(folds(len(y), FOLDS)):
             fold[rows] = k
     return fold
 

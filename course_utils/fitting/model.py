@@ -15,6 +15,7 @@ from ..maths.newton import fit_logistic
 from ..maths.problem import MAX_COLUMNS, CollinearError
 from .cells import TableError, some
 from .columns import Column, varies
+from .gap_codes import spell
 
 MAX_ENTRIES = 200_000_000
 COLLINEAR = "it is collinear, a combination of the columns before it"
@@ -110,7 +111,7 @@ def with_means(X: Matrix) -> Matrix:
 def fill_from_others(X: Matrix, training: Matrix) -> None:
     """Put in each gap what a line through the training rows expects, given the rest of its row."""
     centre, spread = training.mean(axis=0), training.std(axis=0)
-    Z = (training - centre) / np.where(spread, spread, 1)
+    Z = standardize(training, training)
     precision = np.linalg.inv(Z.T @ Z / len(Z) + 1e-6 * np.eye(len(centre)))
     gaps = np.isnan(X)
     pulls = np.nan_to_num((X - centre) / np.where(spread, spread, 1)) @ precision
@@ -145,7 +146,7 @@ def without_idle(
             left_out[column.name] = "it is empty in the rows used"
             continue
         if names and not varies(column.values):  # as a lone category, no other value is predicted
-            only = [f"{np.nanmax(column.values):.15g}"]
+            only = [spell(np.nanmax(column.values))]
             column = replace(column, values=0 * column.values, levels=only)
         elif names and not used.any():
             left_out[column.name] = COLLINEAR

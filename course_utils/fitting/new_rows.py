@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..maths.inputs import Matrix, Vector
+from ..maths.inputs import Vector
 from .cells import TableError, listed
 from .columns import Column, relabel, unit_key
-from .gap_codes import looks_like_code
+from .gap_codes import looks_like_code, spell
 from .labels import match
 from .model import Solution, design, fill_from_others, with_means
 from .numerals import is_gap, is_word
@@ -23,6 +23,11 @@ class Predictions:
     numbers: dict[str, np.ndarray]  # the features that are amounts, as they were read
     columns: dict[str, np.ndarray]  # the new ones
     notes: list[str]
+
+    @property
+    def values(self) -> Vector:
+        """The predicted amounts, or the probabilities."""
+        return next(iter(self.columns.values()))
 
     def as_frame(self) -> pd.DataFrame:
         grid, theirs = self.table.grid, {}
@@ -57,7 +62,7 @@ def predict(
     columns = [
         _read_like(table, names[n], like, notes) for n, like in zip(found, features, strict=True)
     ]
-    values = _predict(design(columns), columns, features, solution, table.grid.rows, notes)
+    values = _predict(columns, features, solution, table.grid.rows, notes)
     new = {f"predicted {target.name}": values}
     if target.levels:
         labels = np.array([*target.levels, None])[np.where(np.isnan(values), 2, values >= 0.5)]
@@ -67,7 +72,6 @@ def predict(
 
 
 def _predict(
-    X: Matrix,
     columns: list[Column],
     features: list[Column],
     solution: Solution,
@@ -75,6 +79,7 @@ def _predict(
     notes: list[str],
 ) -> Vector:
     """A gap is estimated only in a column that had gaps in training, and from most of its row."""
+    X = design(columns)
     gaps = np.array([np.isnan(column.values) for column in columns])
     barred = np.array(
         [column.values < 0 if column.levels else np.zeros(len(X), bool) for column in columns]
@@ -119,7 +124,7 @@ def _read_like(table: Table, name: str, like: Column, notes: list[str]) -> Colum
     outside = np.abs(column.values - (low + high) / 2) > high - low
     if low >= 0:  # an age of 0.4 or -1 is no large step from 18, but is of another kind
         outside |= column.values < low / 3
-    codes = [f"{v:.15g}" for v in np.unique(column.values[outside]) if v < 0 and looks_like_code(v)]
+    codes = [spell(v) for v in np.unique(column.values[outside]) if v < 0 and looks_like_code(v)]
     column = replace(column.without(codes), had_gaps=like.had_gaps and not column.strays)
     if (outside := outside & ~np.isnan(column.values)).any():
         notes.append(
