@@ -24,6 +24,7 @@ from ..practice import Probe, exercise, probe, samples, situations
     ],
     tolerance=2e-3,
     lesson="01",
+    section="Changing the unit",
 )
 def fahrenheit_theta() -> list[float]:
     weight = 6 / 1.8
@@ -94,6 +95,7 @@ def weights_features_and_targets(rng: Generator) -> Iterator[Probe]:
     probes=weights_features_and_targets,
     also=situations.TABLES,
     lesson="03",
+    section="How wrong is a line?",
 )
 def balancing_intercept(weights: Vector, raw: Matrix, y: Vector) -> float:
     """The intercept with which the errors average 0."""
@@ -159,6 +161,7 @@ def rival_models(rng: Generator) -> Iterator[Probe]:
     ],
     probes=rival_models,
     lesson="03",
+    section="From losses to the cost",
 )
 def contest_costs(thetas: Matrix, X: Matrix, y: Vector) -> Vector:
     """The cost of each row of thetas."""

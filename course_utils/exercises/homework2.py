@@ -42,6 +42,7 @@ def counted_rows(rng: Generator) -> Iterator[Probe]:
     probes=counted_rows,
     also=situations.MODELS,
     lesson="04",
+    section="All the slopes at once",
 )
 def counted_gradient(theta: Vector, X: Matrix, y: Vector, counts: Vector) -> Vector:
     """The slopes of the cost when row i stands for counts[i] examples."""
@@ -117,6 +118,7 @@ def counted_runs(rng: Generator) -> Iterator[Probe]:
     uses=[counted_gradient],
     shortcuts=["descend"],
     lesson="04",
+    section="When to stop",
 )
 def counted_descent(
     X: Matrix, y: Vector, counts: Vector, alpha: float, tol: float, iters: int
@@ -233,6 +235,7 @@ def _(
     ],
     tolerance=2e-3,
     lesson="05",
+    section="How large is too large?",
 )
 def valley_gaps() -> list[float]:
     along = 1 - 0.1 * 0.5

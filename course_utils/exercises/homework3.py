@@ -25,6 +25,7 @@ from ..practice import Edge, Probe, exercise, probe, samples, situations
     ],
     tolerance=5e-3,
     lesson="09",
+    section="What the score means",
 )
 def sprouting_theta() -> list[float]:
     score_at_2 = np.log(0.2 / 0.8)
@@ -111,6 +112,7 @@ def signed_labels(rng: Generator) -> Iterator[Probe]:
     probes=signed_labels,
     shortcuts=["logistic_cost"],
     lesson="10",
+    section="The log loss",
 )
 def signed_cost(theta: Vector, X: Matrix, signs: Vector) -> float:
     """The mean log loss, for labels of -1 and +1."""
@@ -191,6 +193,7 @@ def trays(rng: Generator) -> Iterator[Probe]:
     probes=trays,
     also=situations.MODELS,
     lesson="11",
+    section="The same gradient",
 )
 def tray_gradient(theta: Vector, X: Matrix, sown: Vector, sprouted: Vector) -> Vector:
     """The slopes of the mean log loss per seed."""

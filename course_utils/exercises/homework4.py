@@ -27,6 +27,7 @@ from ..practice import Probe, exercise, probe, samples, situations
     ],
     tolerance=2e-3,
     lesson="12",
+    section="Precision and recall",
 )
 def factory_precision() -> float:
     caught = 0.9 * 0.02
@@ -96,6 +97,7 @@ def penalised_tables(rng: Generator) -> Iterator[Probe]:
     tips={"inv": "`np.linalg.solve` needs no inverse, and loses less to rounding."},
     shortcuts=["fit_linear"],
     lesson="13",
+    section="Ridge: a price on large weights",
 )
 def ridge_solution(X: Matrix, y: Vector, lam: float) -> Vector:
     """The theta with the lowest ridge cost."""
@@ -166,6 +168,7 @@ def training_and_validation(rng: Generator) -> Iterator[Probe]:
     probes=training_and_validation,
     uses=[ridge_solution],
     lesson="13",
+    section="Choosing by cross-validation",
 )
 def penalty_scores(
     raw: Matrix, y: Vector, raw_val: Matrix, y_val: Vector, lams: list[float]

@@ -15,6 +15,7 @@ from ..practice import exercise
         "Multiply each feature by its own weight. Add the two products, and then the intercept.",
     ],
     lesson="01",
+    section="More than one feature",
 )
 def cleaning_hours() -> float:
     return 0.03 * 90 + 0.8 * 3 + 0.2

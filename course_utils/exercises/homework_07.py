@@ -15,6 +15,7 @@ from ..practice import exercise
     ],
     tolerance=1e-3,
     lesson="07",
+    section="R²",
 )
 def miss_from_r_squared() -> float:
     return ((1 - 0.91) * 80**2) ** 0.5

@@ -29,6 +29,7 @@ def features_and_residuals(rng: Generator) -> Iterator[Probe]:
     probes=features_and_residuals,
     tolerance=1e-4,
     lesson="08",
+    section="How sure is a weight?",
 )
 def slope_error(x: Vector, residuals: Vector) -> float:
     """The classical standard error of the slope."""
@@ -99,6 +100,7 @@ def _(x: Vector, residuals: Vector) -> float:
     ],
     tolerance=1e-3,
     lesson="08",
+    section="The average house, and the next one",
 )
 def prediction_reach() -> float:
     return 1.96 * (90**2 + 400**2) ** 0.5

@@ -17,6 +17,7 @@ from ..practice import exercise
     ],
     tolerance=1e-3,
     lesson="09",
+    section="From probability to decision",
 )
 def cautious_boundary() -> float:
     return (16 - np.log(0.1 / 0.9)) / 0.25

@@ -18,6 +18,7 @@ from ..practice import exercise
     ],
     tolerance=1e-2,
     lesson="11",
+    section="Reading the weights",
 )
 def one_unit_larger() -> float:
     return 0.2 / 0.8 * np.exp(1.07) / (1 + 0.2 / 0.8 * np.exp(1.07))

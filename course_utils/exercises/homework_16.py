@@ -15,6 +15,7 @@ from ..practice import exercise
         "You know λ / m, and you know m.",
     ],
     lesson="16",
+    section="The same numbers from the libraries",
 )
 def ridge_alpha() -> float:
     return 0.004 * 2500

@@ -134,13 +134,13 @@ def _worked_case(attempt: Attempt) -> list[str]:
         given = f"a file that holds\n{arg.text}" if isinstance(arg, File) else shown(arg)
         lines.append(f"  {name} = {given}")
     # In a repair, the right steps would give away the fault that is to be found.
-    steps = [] if exercise.given else attempt.workings(i)
+    steps = [] if exercise.given or exercise.use else attempt.workings(i)
     lines += ["Worked by hand:", *(f"  {name} = {shown(value)}" for name, value in steps)]
-    return [*lines, f"  result = {shown(key.expected[i])}", _returned(attempt.outcomes[i])]
+    return [*lines, f"  result = {shown(key.wanted[i])}", _returned(attempt.outcomes[i])]
 
 
 def _returned(outcome: Outcome) -> str:
-    if outcome.kind != "value":
+    if not outcome.has_result:
         return "Yours gives no result."
-    text = shown(outcome.value)
+    text = shown(outcome.whole)
     return f"Yours is {text if len(text) < 600 else shape_of(outcome.value)}."

@@ -16,6 +16,7 @@ from .diagnosis.attempt import Attempt, Live
 from .feedback import Feedback
 from .judge import judge
 from .keeping import passes
+from .running.driving import driven
 from .running.functions import plain_function
 from .running.key import key_of
 from .running.observe import STOPPED, observe
@@ -54,6 +55,7 @@ def check(id: str | Exercise, answer: Any) -> Feedback:
 
 def _attempt(exercise: Exercise, answer: Any) -> Attempt:
     deadline, key = time.process_time() + SECONDS, key_of(exercise)
+    answer = driven(exercise.use, answer)
     record = observe(answer, key.inputs, key.terms)
     finished = all(outcome.kind not in STOPPED for outcome in record.outcomes)
     function = plain_function(answer) if record.is_function and finished else None

@@ -1,6 +1,7 @@
 """What an exercise is: a statement, a reference, probes to call it on, and known mistakes."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -78,6 +79,8 @@ class Exercise:
     libraries: bool | Sequence[str] = ()
     in_place: bool | None = None
     view: View | None = None
+    use: Function | None = None
+    section: str = ""
     given: Function | None = None
     mistakes: list[Mistake] = field(default_factory=list)
     routes: list[Function] = field(default_factory=list)
@@ -94,6 +97,9 @@ class Exercise:
 
     @property
     def parameters(self) -> list[str]:
+        """The names of a probe's arguments."""
+        if self.use:
+            return list(inspect.signature(self.use).parameters)[1:]
         return list(inspect.signature(self.reference).parameters)
 
     @property
@@ -101,6 +107,11 @@ class Exercise:
         if self.personal:
             return "personal"
         return "repair" if self.given else "function" if self.parameters else "value"
+
+    def mentions(self, name: str) -> bool:
+        """Whether a student is told of this word, so that it is no secret."""
+        told = f"{self.statement} {self.reference.__doc__ or ''}"
+        return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", told))
 
     def mistake(self, name: str) -> Callable[[Function], Function]:
         """Decorate a wrong implementation. Its docstring is the message."""
@@ -158,7 +169,24 @@ class Exercise:
             own = source.as_function(self.reference, self.id)
         known = set(defined)
         needed = [step.solution(step.steps) for step in self.steps if step not in known]
-        return "\n\n\n".join([*needed, own])
+        return "\n\n\n".join([*needed, *_needs(own, self.reference), own])
+
+    @property
+    def use_text(self) -> str:
+        """`use` as text that runs where `np` exists. It is the last thing that the text defines."""
+        if not self.use:
+            return ""
+        own = source.as_function(self.use, self.use.__name__)
+        return "\n\n\n".join([*_needs(own, self.use), own])
+
+
+def _needs(text: str, function: Function) -> list[str]:
+    """What a function of an instructor's takes from the rest of their file. Ours take nothing."""
+    if function.__module__.startswith("course_utils."):
+        return []
+    names = source.functions_of(function)[0].__globals__
+    exercises = [name for name, value in names.items() if isinstance(value, Exercise)]
+    return source.needed_by(text, function, ["np", function.__name__, *exercises])
 
 
 def exercise(
@@ -179,6 +207,8 @@ def exercise(
     libraries: bool | Sequence[str] = (),
     in_place: bool | None = None,
     view: View | None = None,
+    use: Function | None = None,
+    section: str = "",
 ) -> Callable[[Function], Exercise]:
     """Turn a reference into an exercise of the same name. One with no parameters asks for a value.
 
@@ -190,29 +220,35 @@ def exercise(
     exact_shape: whether (m, 1) in place of (m,) fails
     tips: a name in a passing answer's code -> a line on a better way
     shortcuts: the course's functions, besides the one of the same name, that do the whole job
-    personal: a bundled data set and a number of rows; the reference takes each student's own rows
+    personal: a data set or a file, and a number of rows; the reference takes a student's own rows
     lesson: the lesson to revisit, such as "04"; the bank takes it from the file's name
     outline: whether the starter shows the reference's one-line comments of the form `# 1. Read it.`
     libraries: packages that may compute the result, besides those that the reference uses; or True
     in_place: whether an answer may change its arguments; by default, unless the statement says not
     view: one of the `views`, by which a wrong answer is drawn beside the right one
+    use: how to try a class or a generator: a function of the answer and a probe's arguments
+    section: the heading, in that lesson, of the section to revisit
     """
 
     def all_probes(rng: np.random.Generator) -> list[Probe]:
-        drawn = list(probes(rng)) if probes else [probe()]
+        drawn = list(probes(rng) or ()) if probes else [probe()]
+        if not all(isinstance(call, Probe) for call in drawn):
+            raise TypeError("each call must be written as probe(first_argument, ...)")
         ordinary = [call for call in drawn if not call.edge]
         # Ahead of the other hard cases, which often hold a zero or a repeat by the way.
         made = [Probe(change(Arguments(ordinary[:3][-1].args)), edge) for edge, change in also]
         return [*ordinary, *made, *(call for call in drawn if call.edge)]
 
     def build(reference: Function) -> Exercise:
-        if probes is None and not personal and inspect.signature(reference).parameters:
+        if isinstance(reference, type) and not (use and source.functions_of(reference)):
+            raise TypeError(f"The class {reference.__name__} needs methods, and use= to try them.")
+        if probes is None and not personal and (use or inspect.signature(reference).parameters):
             raise TypeError(f"The exercise {reference.__name__} takes arguments, so needs probes.")
         return Exercise(
             inspect.unwrap(reference), title, inspect.cleandoc(statement), hints,
             all_probes, uses, tolerance, exact_shape, tips or {}, shortcuts,
             personal, lesson, outline, [libraries] if isinstance(libraries, str) else libraries,
-            in_place, view,
+            in_place, view, use, section,
         )  # fmt: skip
 
     return build

@@ -14,6 +14,7 @@ from ..running.functions import harmless
 from ..running.guard import guarded
 from . import (
     conduct,
+    entries,
     experiments,
     forms,
     frontier,
@@ -90,15 +91,31 @@ RULES = [
     Rule(patterns.one_size_only),
     Rule(frontier.where_it_goes_wrong),
 ]
+# The others take the result for numbers.
+RULES_FOR_DATA = [
+    Rule(conduct.wrong_kind),
+    Rule(conduct.calls_the_library),
+    Rule(conduct.keeps_state),
+    Rule(conduct.other_signature),
+    Rule(known.listed_mistake),
+    Rule(entries.wrong_entry),
+    Rule(known.hard_case_alone),
+    Rule(conduct.not_numbers, until=SYMPTOM),
+    Rule(raised.error_with_one_cause),
+    Rule(conduct.changes_an_argument, until=None),
+    Rule(raised.error_with_many_causes),
+]
 
 
 def diagnose(attempt: Attempt) -> list[Finding]:
     """All that is found, with what is to be mended first at the front."""
     findings: list[Finding] = []
-    for rule in RULES:
+    for rule in RULES_FOR_DATA if attempt.key.holds_data else RULES:
         if not rule.until or all(finding.strength < rule.until for finding in findings):
             findings += filter(None, [_first_finding(rule, attempt)])
     findings.sort(key=lambda f: (f.strength == CAUSE, f.is_form, f.strength), reverse=True)
+    if attempt.key.holds_data:
+        return findings
     if findings and findings[0].strength < CAUSE and (under := forms.beneath(attempt)):
         findings[1:] = [] if under.key.accepts(under.record) else diagnose(under)
     merged: dict[str | None, Finding] = {}

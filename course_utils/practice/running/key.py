@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from types import FunctionType
 
 import numpy as np
 
 from ..authoring.exercise import Exercise, File, Function, Mistake
+from ..authoring.source import functions_of
 from .chance import seeded
+from .data import Difference, difference
+from .driving import driven
 from .functions import packages_used, plain_function, rebound
 from .observe import STOPPED, Outcome, Record, call
 from .spies import Terms
-from .values import Value, arranged, as_array, close
+from .values import MAX_SIZE, Value, arranged, as_array, close, form
 
 HANDS_OFF = re.compile(
     r"(not|never|without|n't)\b.{0,40}(chang|modif|alter|mutat|touch|overwrit|in.place)"
@@ -21,8 +24,27 @@ HANDS_OFF = re.compile(
 )
 
 
+GAVE = {
+    "none": "returns None. Is its `return` missing?",
+    "blank": "returns `...`",
+    "huge": f"returns over {MAX_SIZE:,} numbers. Make its probes smaller",
+}
+UNCOMPARABLE = (
+    "returns something that cannot be compared. It may return numbers, text, and lists, "
+    "dictionaries and tables of them. To try an object through its methods, give use="
+)
+
+
 class BrokenExercise(Exception):
     """The exercise's own code failed."""
+
+
+def _fault(outcome: Outcome) -> str:
+    """Follows "its reference"."""
+    if not outcome.error:
+        return GAVE.get(outcome.kind, UNCOMPARABLE)
+    place = f" at `{outcome.line}`" if outcome.line else ""
+    return f"stops{place} with {outcome.error}: {outcome.text}"
 
 
 class Key:
@@ -34,28 +56,29 @@ class Key:
             self.probes = list(exercise.probes(np.random.default_rng(seed)))
         self.inputs = [probe.args for probe in self.probes]
         self.ordinary = [i for i, probe in enumerate(self.probes) if not probe.edge]
-        self._outcome = cache(lambda function, i: call(function, self.inputs[i]))
+        self._outcome = cache(lambda f, i: call(driven(exercise.use, f), self.inputs[i]))
         if not self.ordinary:
             raise BrokenExercise("it has no ordinary probes")
         outcomes = self.run(exercise.reference)
-        for outcome in outcomes:
+        for number, outcome in enumerate(outcomes, 1):
             if outcome.error == "ModuleNotFoundError":
                 raise ModuleNotFoundError(outcome.text)
-            if outcome.kind != "value":
-                raise BrokenExercise(
-                    f"its reference gave {outcome.error or outcome.kind} {outcome.text}"
-                )
+            if not outcome.has_result:
+                which = f"on probe {number}, " * bool(self.inputs[0])
+                raise BrokenExercise(f"{which}its reference {_fault(outcome)}")
         self.expected = [outcome.value for outcome in outcomes]
+        self.wanted = [outcome.whole for outcome in outcomes]
+        self.holds_data = any(outcome.data is not None for outcome in outcomes)
 
     def run(self, function: Function) -> list[Outcome]:
         with seeded(0):
-            return [call(function, args) for args in self.inputs]
+            return [call(driven(self.exercise.use, function), args) for args in self.inputs]
 
     @cached_property
     def references(self) -> list[FunctionType]:
         """The exercise's own, and those of the steps that it builds on."""
         exercises = [self.exercise, *self.exercise.steps]
-        return list(filter(None, (plain_function(e.reference) for e in exercises)))
+        return [function for e in exercises for function in functions_of(e.reference)]
 
     @cached_property
     def terms(self) -> Terms:
@@ -96,16 +119,30 @@ class Key:
     def close(self, got: Value, want: Value) -> bool:
         return close(got, want, self.exercise.tolerance, self.exercise.exact_shape)
 
+    def difference(self, i: int, outcome: Outcome) -> Difference | None:
+        """Text that is typed in may have any capitals. A function's must be exact."""
+        return difference(outcome.whole, self.wanted[i], self.close, not self.inputs[i])
+
     def right(self, i: int, outcome: Outcome) -> bool:
         """Whether this is the right result for probe i."""
-        if outcome.kind != "value":
+        if not (outcome.has_result if self.holds_data else outcome.kind == "value"):
             return False
         if accept := self.probes[i].accept:
-            got, want = arranged(outcome.value, self.expected[i]), as_array(self.expected[i])
-            if got is None or want is None or got.squeeze().shape != want.squeeze().shape:
-                return False
-            return bool(accept(got.squeeze(), want.squeeze()))
+            return self._admits(accept, outcome, i)
+        if self.holds_data:
+            return not self.difference(i, outcome)
         return self.close(outcome.value, self.expected[i])
+
+    def _admits(self, accept: Function, outcome: Outcome, i: int) -> bool:
+        """`accept` is asked only about a result of the right form."""
+        if self.holds_data or (want := as_array(self.expected[i])) is None:
+            found = difference(outcome.whole, self.wanted[i], lambda a, b: form(a) == form(b))
+            fits = not found or found.what in ("text", "length")
+            return fits and bool(accept(outcome.whole, self.wanted[i]))
+        got = arranged(outcome.value, self.expected[i])
+        if got is None or got.squeeze().shape != want.squeeze().shape:
+            return False
+        return bool(accept(got.squeeze(), want.squeeze()))
 
     def failures(self, outcomes: Sequence[Outcome]) -> list[int]:
         return [i for i, outcome in enumerate(outcomes) if not self.right(i, outcome)]
@@ -113,7 +150,11 @@ class Key:
     def varies(self, record: Record, tolerance: float = 0) -> bool:
         """Whether the first call, made again, gave another result."""
         first, again = record.outcomes[0], record.again
-        if first.kind != "value" or again is None or again.kind in STOPPED:
+        if again is None or again.kind in STOPPED:
+            return False
+        if self.holds_data and first.has_result:
+            return bool(difference(again.whole, first.whole, partial(close, tolerance=tolerance)))
+        if first.kind != "value":
             return False
         return again.kind != "value" or not close(again.value, first.value, tolerance)
 
@@ -147,6 +188,8 @@ class Key:
     def _same(self, a: Outcome, b: Outcome) -> bool:
         if (a.kind, a.error, a.text) != (b.kind, b.error, b.text):
             return False
+        if self.holds_data:
+            return not difference(a.whole, b.whole, self.close, not self.inputs[0])
         ours, theirs = as_array(b.value), as_array(a.value)
         # With no finite number to go by, NaN for infinity would match far too much.
         if ours is not None and theirs is not None and ours.size > 1 > np.isfinite(ours).sum():
@@ -182,7 +225,8 @@ key_of = cache(Key)
 
 def _inherited(exercise: Exercise) -> Iterator[Mistake]:
     reference = plain_function(exercise.reference)
-    assert reference
+    if not reference:  # a class
+        return
     for step in exercise.uses:
         lead = f"In the `{step.id}` step: "
         own = [mistake._replace(message=lead + mistake.message) for mistake in step.mistakes]

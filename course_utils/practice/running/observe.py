@@ -25,6 +25,7 @@ from ..authoring.exercise import File, Function
 from . import functions
 from .borrowing import Borrowed, borrowed
 from .chance import seeded
+from .data import Data, as_data, is_numbers, is_whole, numbers_in
 from .guard import Flooded, Stack, Stopped, guarded
 from .spies import COURSE, Terms
 from .values import MAX_SIZE, NotNumbers, Value, close, plain
@@ -49,6 +50,22 @@ class Outcome:
     refused: bool = False  # whether the error came from the input checks of one of our functions
     looping: bool | None = None  # whether a slow call was inside a loop of its own, if we saw
     huge: str = ""  # a variable of a slow call that held a huge array
+    data: "Data | None" = None  # the whole result, if it holds more than numbers
+
+    @property
+    def has_result(self) -> bool:
+        return self.kind == "value" or self.data is not None
+
+    @property
+    def whole(self) -> Data:
+        return self.value if self.data is None else self.data
+
+    @property
+    def numbers(self) -> "Value | None":
+        """All that its result holds, if it has any."""
+        if self.kind == "value":
+            return self.value
+        return tuple(numbers_in(self.whole)) or None
 
     @property
     def is_blank(self) -> bool:
@@ -130,15 +147,24 @@ def _slow(own: Stack) -> Outcome:
     return _placed(Outcome("slow", looping=looping, huge=next(huge, "")), own)
 
 
+def _returned(result: Any) -> Outcome:
+    try:
+        outcome = Outcome("value", plain(result))
+    except NotNumbers as reason:
+        outcome = Outcome(str(reason))
+    if result is not None and (outcome.kind != "value" or not is_whole(outcome.value)):
+        with contextlib.suppress(NotNumbers):
+            outcome.data = None if is_numbers(data := as_data(result)) else data
+    return outcome
+
+
 def call(function: Function, args: Sequence[Any], strict: bool = False) -> Outcome:
     """With `strict`, the first overflow or NaN is an error."""
     with fresh(args) as copies, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
             with np.errstate(all="raise" if strict else "warn", under="ignore"):
-                outcome = Outcome("value", plain(function(*copies)))
-        except NotNumbers as reason:
-            outcome = Outcome(str(reason))
+                outcome = _returned(function(*copies))
         except Flooded:
             outcome = Outcome("flood")
         except BaseException as error:  # sys.exit() too
@@ -200,8 +226,7 @@ def observe(
             return (timed_call or call)(function, inputs[number % len(inputs)])
 
     def rerun(number: int, function: Function) -> "Value | None":
-        outcome = one(number, function)
-        return outcome.value if outcome.kind == "value" else None
+        return one(number, function).numbers
 
     def work() -> None:
         before = sys.gettrace()
@@ -219,9 +244,9 @@ def observe(
             one(0, _catching(function, caught))
             record.hidden = next(iter(caught), None)
         calls = [
-            (inputs[number], outcome.value, functools.partial(rerun, number))
+            (inputs[number], numbers, functools.partial(rerun, number))
             for number, outcome in enumerate(record.outcomes)
-            if outcome.kind == "value" and function is answer
+            if (numbers := outcome.numbers) is not None and function is answer
         ]
         record.borrowed = "course" if called_ours else ""  # in case the time runs out
         record.borrowed = borrowed(answer, terms, calls, called_ours)

@@ -6,8 +6,10 @@ A trace function would miss a ufunc such as `expit`, and could not alter what a 
 import builtins
 import contextlib
 import numbers
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -97,14 +99,14 @@ class Watch:
     @contextlib.contextmanager
     def over(self, function: FunctionType) -> Iterator[None]:
         """Watch the libraries that it holds or imports, and those that its notebook names."""
-        names, real_import = function.__globals__, builtins.__import__
+        spaces, real_import = _namespaces(function), builtins.__import__
 
         def importing(name: str, where: Any = None, *args: Any, **named: Any) -> Any:
             module = real_import(name, where, *args, **named)
-            return self.stand_in(module) if where is names else module
+            return self.stand_in(module) if any(where is names for names in spaces) else module
 
         def swap(change: Callable[[Any], Any]) -> None:
-            for held in (names, function.__kwdefaults__ or {}):
+            for held in (*spaces, function.__kwdefaults__ or {}):
                 held.update({name: change(value) for name, value in held.items()})
             function.__defaults__ = tuple(map(change, function.__defaults__ or ())) or None
             for cell in function.__closure__ or ():
@@ -118,6 +120,20 @@ class Watch:
         finally:
             builtins.__import__ = real_import
             swap(_real)
+
+
+def _namespaces(function: FunctionType) -> list[dict[str, Any]]:
+    """Its own globals, and those of the modules beside the notebook that these lead to."""
+    found, here = [function.__globals__], f"{Path.cwd()}{os.sep}"
+    for names in found:
+        for thing in names.values():
+            if type(thing) in (ModuleType, FunctionType):
+                inner = vars(thing) if type(thing) is ModuleType else thing.__globals__
+                top = str(inner.get("__name__")).partition(".")[0]
+                beside = str(inner.get("__file__")).startswith(here + top) and not package(thing)
+                if beside and not any(inner is known for known in found):
+                    found.append(inner)
+    return found
 
 
 def _real(thing: Any) -> Any:

@@ -149,6 +149,10 @@ def shown(value: Any) -> str:
     """A value in a short line."""
     if isinstance(value, tuple):
         return "(" + ", ".join(map(shown, value)) + ")"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{name!r}: {shown(part)}" for name, part in value.items()) + "}"
+    if isinstance(value, list) and any(isinstance(part, str | dict) for part in value):
+        return "[" + ", ".join(map(shown, value)) + "]"
     if not isinstance(value, np.ndarray | np.number | float | list):
         return str(value)
     style: Any = {"float_kind": "{:.6g}".format}
