@@ -5,7 +5,7 @@ import pytest
 # Two test workers, and the kernels that they start, would fight over the cores with more.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-pytest_plugins = ["tests.homework"]
+pytest_plugins = ["tests.homework", "tests.marking"]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -11,16 +11,20 @@ dependencies:
   - ipython>=7.34
   - jinja2>=3.1
   - jupyterlab>=4.2
+  - markdown-it-py>=3
   - matplotlib>=3.9
   - nbformat>=5.10
+  - nh3>=0.3
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=10
+  - pygments>=2.16
   - rich>=13
   - scikit-learn>=1.5
   - scipy>=1.13
   - statsmodels>=0.14.4
+  - tornado>=6.4
   - typer>=0.19
   - hypothesis
   - nbclient
@@ -29,4 +33,5 @@ dependencies:
   - pytest-xdist
   - pyyaml
   - pip:
+      - math-core>=0.9
       - -e .

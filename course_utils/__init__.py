@@ -27,7 +27,7 @@ _EXPORTS = {
     "fitting.analysis": "Analysis",
     "fitting.fit_table": "fit_table",
     "classroom.personal": "personal_rows",
-    "classroom.selfcheck": "check_file check_form",
+    "classroom.selfcheck": "check_choice check_file check_form check_model",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = sorted(_HOMES)

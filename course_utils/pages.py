@@ -20,6 +20,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters["with_code"] = _with_code
+_templates.filters["points"] = lambda points: f"{round(points, 2):g}"
 
 
 def render(template: str, /, **values: Any) -> str:

@@ -27,7 +27,7 @@ def models_and_margins(rng: np.random.Generator) -> Iterator[Probe]:
 
 
 # An own exercise. Students see its title, statement and hints, and the function's name, parameters
-# and docstring. The name is its id, and must not be one that `course exercises` lists.
+# and docstring. The name is its id, and takes the place of any exercise of that name in the bank.
 @exercise(
     title="Near enough",
     # Markdown. Settle here every convention that the probes test, such as a miss on the margin.

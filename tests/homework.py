@@ -1,6 +1,7 @@
 """Fixtures for an assignment and its answers. conftest.py loads them."""
 
 import csv
+import shutil
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+import course_utils as cu
 from course_utils.classroom.assignment import load_assignment
 from course_utils.classroom.handout import handout
 from course_utils.classroom.sandbox.confine import FULL, NO_WALLS
@@ -86,3 +88,15 @@ def rows():
             return list(csv.reader(file))
 
     return read
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    """An assignment with every kind of item, in a folder of its own."""
+    folder = tmp_path_factory.mktemp("lab") / "lab"
+    shutil.copytree(Path(__file__).parent / "classroom" / "lab", folder)
+    birds = cu.load("penguins").dropna()[["species", "flipper", "mass"]]
+    (folder / "data").mkdir()
+    birds[birds.index % 4 > 0].to_csv(folder / "data" / "birds.csv", index=False)
+    birds[birds.index % 4 == 0].to_csv(folder / "unseen.csv", index=False)
+    return load_assignment(folder / "lab.toml")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .. import files
 from .assignment import Assignment
-from .final_grades import Grade
+from .cohort import Grade
 from .platforms.common import number, plain_name
 from .sheets import read_sheet
 
@@ -20,12 +20,17 @@ def _changes(assignment: Assignment, grades: list[Grade], last: Path) -> Iterato
     if not sheet:
         return
     rows = {plain_name(row[0]): dict(zip(sheet.header, row, strict=False)) for _, row in sheet.rows}
+    ids = [item.id for item in assignment.items if item.automatic]
     for grade in grades:
         known = (rows[name] for name in map(plain_name, grade.names) if name in rows)
-        was = next((row for row in known if any(map(row.get, assignment.exercises))), {})
-        for id in (id for id in assignment.exercises if id in was):
+        was = next((row for row in known if any(map(row.get, ids))), {})
+        for id in (id for id in ids if id in was):
             mark = grade.result.marks.get(id)
-            if mark and not mark.by_hand and number(was[id]) != mark.points:
+            if (
+                mark
+                and not mark.by_hand
+                and number(was[id]) != (mark.points and round(mark.points, 4))
+            ):
                 now = "waits" if mark.points is None else f"{mark.points:g}"
                 yield [grade.student, id, was[id] or "waits", now, mark.message]
 

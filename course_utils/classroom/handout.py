@@ -11,12 +11,14 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from .. import files, notebook_files
-from ..practice.authoring import source
 from ..practice.authoring.exercise import Exercise, File
+from ..practice.running.data import kind_of
 from ..practice.running.key import Key
 from ..practice.running.values import columns_of, form
-from .assignment import Assignment, Item
-from .written import CLOSING, PLACEHOLDER, RULES, marker
+from .assignment import Assignment, SetUp
+from .items import Item
+from .lessons import lesson
+from .written import CLOSING, PLACEHOLDER, RULES, code_marker, marker
 
 SET_UP = """import numpy as np
 import pandas as pd
@@ -27,14 +29,32 @@ from course_utils import check, hint, mine"""
 TRACES = {"collapsed", "scrolled", "trusted", "execution", "ExecuteTime", "jupyter", "editable"}
 
 
-def heading(number: int, item: Item) -> NotebookNode:
-    points = f"{item.points:g} point{'s' * (item.points != 1)}"
-    parts = [
-        f"## {number}. {item.title} ({points})",
-        item.text.strip(),
-        item.exercise.statement if item.exercise else "",
-    ]
-    return new_markdown_cell("\n\n".join(filter(None, parts)))
+def _points(points: float) -> str:
+    return f"{round(points, 2):g} point{'s' * (round(points, 2) != 1)}"
+
+
+def heading(assignment: Assignment, item: Item) -> NotebookNode:
+    return new_markdown_cell(
+        f"## {assignment.heading(item)} ({_points(item.points)})\n\n{item.statement}".strip()
+    )
+
+
+def set_up(part: SetUp) -> list[NotebookNode]:
+    cells = [new_markdown_cell(part.text), new_code_cell(part.code.strip("\n"))]
+    return [cell for cell in cells if cell.source]
+
+
+def _also_needed(assignment: Assignment) -> Iterator[str]:
+    if assignment.files:
+        names = dict.fromkeys(name.partition("/")[0] for name in assignment.files)
+        yield f"Keep {', '.join(f'`{name}`' for name in names)} in this notebook's folder."
+    if listed := [
+        f"- `{lesson(id).path.name}` ({_points(sum(item.points for item in items))})"
+        for id, items in assignment.notebooks.items()
+        if id
+    ]:
+        yield "Do the exercises of these lessons, and hand in their notebooks all at once:"
+        yield "\n".join(listed)
 
 
 def opening(assignment: Assignment) -> list[NotebookNode]:
@@ -45,8 +65,9 @@ def opening(assignment: Assignment) -> list[NotebookNode]:
         "whose result comes from a library other than NumPy, or from the course's function of the "
         "same name, earns nothing. One that `check` tries must leave its arguments as they were."
     )
-    text = "\n\n".join(filter(None, [f"# {assignment.title}", assignment.intro.strip(), rules]))
-    return [new_markdown_cell(text), new_code_cell(SET_UP)]
+    parts = [f"# {assignment.title}", assignment.intro, rules, *_also_needed(assignment)]
+    cells = [new_markdown_cell("\n\n".join(filter(None, parts))), new_code_cell(SET_UP)]
+    return cells if "" in assignment.notebooks else cells[:1]
 
 
 def _literal(value: Any) -> str:
@@ -83,10 +104,16 @@ def _index(table: pd.DataFrame | pd.Series) -> str:
 def _form_check(assignment: Assignment, exercise: Exercise) -> str:
     """A call that holds a sample input and the form of a right result, and no result."""
     key = assignment.key(exercise.id, "anyone") if exercise.personal else Key(exercise)
-    lines = [f'"{exercise.id}"', exercise.id, f"shape={form(key.expected[0])!r}"]
+    want = key.wanted[0]
+    shape = kind_of(want) if key.holds_data else form(key.expected[0])
+    lines = [f'"{exercise.id}"', exercise.id, f"shape={shape!r}"]
+    if isinstance(want, dict) and (told := list(filter(exercise.mentions, want))):
+        lines.append(f"names={told!r}")
+    lines += [f"use={exercise.use.__name__}"] if exercise.use else []
     lines += ["table=True"] if columns_of(key.expected[0]) else []
     if key.inputs[0]:
-        lines.append(f"sample={_literal(list(key.inputs[0]))}")
+        sample = "".join(f"        {_literal(arg)},\n" for arg in key.inputs[0])
+        lines.append(f"sample=[\n{sample}    ]")
         lines += [
             f"libraries={key.terms.libraries!r}",
             f"seconds={assignment.limits.cell_seconds:g}",
@@ -95,34 +122,34 @@ def _form_check(assignment: Assignment, exercise: Exercise) -> str:
     return f"cu.check_form({', '.join(lines)})"
 
 
-def _solution(assignment: Assignment, exercise: Exercise) -> str:
-    earlier = list(assignment.exercises.values())
-    earlier = earlier[: earlier.index(exercise)]
+def solution(assignment: Assignment, exercise: Exercise) -> str:
+    earlier = [item.exercise for item in assignment.notebooks.get("", []) if item.exercise]
+    earlier = earlier[: earlier.index(exercise)] if exercise in earlier else []
     if not exercise.personal:
         return exercise.solution(defined=earlier)
-    steps = [step.solution(step.steps) for step in exercise.steps if step not in earlier]
-    function = source.as_function(exercise.reference, f"work_out_{exercise.id}")
-    return "\n\n\n".join(
-        [
-            *steps,
-            function,
-            f"{exercise.id} = work_out_{exercise.id}({exercise.id}_data)\nprint({exercise.id})",
-        ]
-    )
+    named = exercise.solution(defined=earlier).replace(f"def {exercise.id}(", "def work_out(")
+    return f"{named}\n\n\n{exercise.id} = work_out({exercise.id}_data)\nprint({exercise.id})"
 
 
 def _cells(assignment: Assignment, item: Item, solved: bool) -> Iterator[NotebookNode]:
     exercise = item.exercise
-    if exercise is None:
-        yield new_markdown_cell(
-            f"{marker(item.id)}\n\n{item.answer.strip() if solved else PLACEHOLDER}"
-        )
+    if item.task:
+        check = item.task.check_line(assignment.limits.cell_seconds)
+        yield new_code_cell(f"{item.task.solution if solved else item.starter}\n\n\n{check}")
         return
+    if exercise is None:
+        if item.code is not None:
+            code = item.answer_code if solved else item.code
+            yield new_code_cell(f"{code_marker(item.id)}\n{code}")
+        yield new_markdown_cell(f"{marker(item.id)}\n\n{item.answer if solved else PLACEHOLDER}")
+        return
+    if exercise.use:
+        yield new_code_cell(f"# This is how {item.id} will be tried.\n{exercise.use_text}")
     if exercise.personal:
         name, rows = exercise.personal
         draw = f'cu.personal_rows(LOGIN, "{assignment.name}/{item.id}", "{name}", {rows})'
         yield new_code_cell(f"{item.id}_data = {draw}\n{item.id}_data.head()")
-    code = _solution(assignment, exercise) if solved else exercise.starter
+    code = solution(assignment, exercise) if solved else exercise.starter
     check = _form_check(assignment, exercise) if item.private else f'check("{item.id}", {item.id})'
     yield new_code_cell(f"{code}\n\n\n{check}")
     if not item.private:
@@ -137,6 +164,8 @@ def _cells(assignment: Assignment, item: Item, solved: bool) -> Iterator[Noteboo
 
 def handout(assignment: Assignment, solved: bool = False, login: str = "") -> NotebookNode:
     cells = opening(assignment)
+    if solved and "" not in assignment.notebooks:
+        cells.append(new_code_cell(SET_UP))
     if any(exercise.personal for exercise in assignment.exercises.values()):
         ask = (
             "Some of your data is drawn from your login. Type the one that you use for this "
@@ -146,9 +175,14 @@ def handout(assignment: Assignment, solved: bool = False, login: str = "") -> No
             new_markdown_cell(ask),
             new_code_cell(f"LOGIN = {login!r}" if login else 'LOGIN = ""'),
         ]
-    for number, item in enumerate(assignment.items, 1):
-        cells += [heading(number, item), *_cells(assignment, item, solved)]
-    if not solved:
+    with assignment.at_home():
+        for part in assignment.parts:
+            if isinstance(part, SetUp):
+                cells += set_up(part)
+            elif solved or not part.notebook:
+                cells += [heading(assignment, part), *_cells(assignment, part, solved)]
+    own = assignment.notebooks.get("", [])
+    if own and not solved:
         last = (
             f"{CLOSING}\n\nSave this notebook, then run the next cell. It runs the "
             "saved file from the top, as the grader will."
@@ -157,9 +191,11 @@ def handout(assignment: Assignment, solved: bool = False, login: str = "") -> No
             new_markdown_cell(last),
             new_code_cell(f'cu.check_file("{assignment.name}.ipynb")'),
         ]
-    starters = {id: exercise.starter for id, exercise in assignment.exercises.items()}
+    starters = {item.id: item.starter for item in own if item.automatic}
     stamp: dict[str, Any] = {"starters": starters, "limits": assignment.limits._asdict()}
-    if len(starters) < len(assignment.items) and not solved:
+    if assignment.files:
+        stamp["files"] = list(assignment.files)
+    if len(starters) < len(own) and not solved:
         # By these, `check_file` finds the questions.
         stamp["given"] = [cell.source for cell in cells]
     return as_notebook(cells, stamp)

@@ -10,7 +10,7 @@ from ..practice.running.functions import plain_function, rebound
 from ..practice.running.key import Key
 from ..practice.running.observe import SECONDS, observe
 from ..practice.running.tracing import traced
-from .assignment import Item
+from .items import Item
 
 
 def score(

@@ -25,6 +25,12 @@ def held(out: Path) -> Iterator[None]:
         yield
 
 
+def locked(out: Path, what: str) -> FileLock:
+    """The grader and the marking screen take turns at the `marks`, and at the other `results`."""
+    (out / STATE).mkdir(parents=True, exist_ok=True)
+    return FileLock(out / STATE / f"{what}.lock")
+
+
 def is_among(path: Path, inputs: Sequence[Path]) -> bool:
     return path.exists() and any(path.samefile(other) for other in inputs)
 
@@ -46,14 +52,17 @@ def replace_files(out: Path, contents: Mapping[str, bytes], inputs: Sequence[Pat
     for name, digests in ours.items():
         path = out / name
         if path.exists() and not is_among(path, inputs):
-            if _digest(path.read_bytes()) not in digests:
+            if (found := _digest(path.read_bytes())) not in digests:
                 kept.append(path.rename(files.beside(path, "edited")))
             elif name not in contents:
                 path.unlink()
+            elif found == after[name]:
+                continue
         if name in contents:
             path.parent.mkdir(exist_ok=True)
             files.replace(path, contents[name])
     files.replace(store, json.dumps(after))
-    for folder in {(out / name).parent for name in contents}:
-        files.clear_drafts(folder)
+    with locked(out, "marks"):  # whose draft would be taken for one that a kill left
+        for folder in {(out / name).parent for name in contents}:
+            files.clear_drafts(folder)
     return kept

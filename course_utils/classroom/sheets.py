@@ -13,6 +13,7 @@ from ..fitting.cells import Row, decode
 
 MAX_BYTES = 50_000_000
 MAX_SHOWN = 50  # bad rows in one message
+IsHeader = Callable[[list[str], list[str]], bool]
 
 
 @dataclass
@@ -44,7 +45,7 @@ class Sheet:
     def copy_of(self, rows: Iterable[list[str]]) -> bytes:
         text = io.StringIO()
         csv.writer(text, delimiter=self.separator, lineterminator=self.newline).writerows(rows)
-        return text.getvalue().encode(self.encoding)
+        return text.getvalue().encode(self.encoding, "replace")
 
 
 def lowered(cells: list[str]) -> list[str]:
@@ -76,20 +77,25 @@ def _rows(text: str, separator: str, problems: list[tuple[int, str]]) -> list[Ro
         csv.field_size_limit(usual)
 
 
-def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool]) -> Sheet | None:
-    """`is_header` is given a row and the next one. The separator is the one that makes it so."""
+def read_bytes(path: Path) -> bytes:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
-    data = path.read_bytes()
+    return path.read_bytes()
+
+
+def read_sheet(path: Path, is_header: IsHeader) -> Sheet | None:
+    return parse_sheet(path.name, read_bytes(path), is_header)
+
+
+def parse_sheet(name: str, data: bytes, is_header: IsHeader) -> Sheet | None:
+    """`is_header` is given a row and the next one. The separator is the one that makes it so."""
     is_workbook = workbook.is_workbook(data)
     try:
         text = "" if is_workbook else decode(data)
     except InputError:
-        raise InputError(
-            f"{path.name} is not text that we can read. Save it as CSV UTF-8."
-        ) from None
+        raise InputError(f"{name} is not text that we can read. Save it as CSV UTF-8.") from None
     found = []
-    for separator in "," if is_workbook else ",;\t|":
+    for separator in "," if is_workbook else [one for one in ",;\t|" if one in text] or ",":
         problems: list[tuple[int, str]] = []
         rows = (
             workbook.as_rows(workbook.read_workbook(data))
@@ -106,6 +112,6 @@ def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool]) ->
             newline = "\r\n" if "\r\n" in text else "\n"
             encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
             found.append(
-                Sheet(path.name, rows[:top], header, body, separator, newline, encoding, problems)
+                Sheet(name, rows[:top], header, body, separator, newline, encoding, problems)
             )
     return max(found, key=lambda sheet: len(sheet.header), default=None)

@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -17,7 +17,14 @@ from .platforms.common import Sender
 
 MAX_FILES = 50_000
 MAX_UNPACKED = 10_000_000_000
-MAX_NOTEBOOK = 30_000_000
+MAX_NOTEBOOK = 30_000_000  # bytes, and of any other file
+MAX_NOTEBOOKS = 200
+MAX_BESIDE = 200, 100_000_000  # files and bytes
+EVERYTHING = ("**/*",)
+UPLOADED_AS: dict[str, Callable[[str], str]] = {
+    "canvas": canvas.uploaded_as,
+    "moodle": moodle.uploaded_as,
+}
 
 
 class Unreadable(Exception):
@@ -30,43 +37,73 @@ class Submission:
     files: dict[str, Callable[[], IO[bytes]]] = field(default_factory=dict)
 
     @classmethod
-    def in_folder(cls, student: str, folder: Path) -> "Submission":
-        return cls(Sender(student), _in_folder(folder))
+    def in_folder(
+        cls, student: str, folder: Path, patterns: Iterable[str] = EVERYTHING
+    ) -> "Submission":
+        return cls(Sender(student), _in_folder(folder, patterns))
 
     @property
     def names(self) -> list[str]:
         """Its sender's, and those of its files or folder as the download shows them."""
         return [self.sender.student, *map(_filed_as, self.files)]
 
-    def notebook(self) -> NotebookNode:
+    def notebooks(self) -> dict[str, NotebookNode | None]:
+        """By file name, with None for one that cannot be read."""
         names = [name for name in self.files if name.lower().endswith(".ipynb")]
         if not names:
-            raise Unreadable(f"No notebook among the files: {_listed(list(self.files))}.")
-        found = {}
-        for name in names:
-            notebook = self._read(name)
-            found[notebook_files.digest(notebook) if notebook else name] = notebook
-            if len(found) > 1:
-                raise Unreadable(
-                    f"Several different notebooks: {_listed(names)}. Remove all but one."
-                )
-        if notebook is None:
-            raise Unreadable(f"{_listed(names)} cannot be read as a notebook.")
-        return notebook
+            raise Unreadable(f"No notebook among the files: {listed(self.files)}.")
+        if len(names) > MAX_NOTEBOOKS:
+            raise Unreadable(f"There are more than {MAX_NOTEBOOKS} notebooks.")
+        return {name: notebook_files.parse(self.read(name)) for name in names}
 
-    def _read(self, name: str) -> NotebookNode | None:
+    def read(self, name: str) -> bytes:
+        """Nothing, if the file is damaged."""
         try:
             with self.files[name]() as file:
                 data = file.read(MAX_NOTEBOOK + 1)
         except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
-            return None
+            return b""
         if len(data) > MAX_NOTEBOOK:
-            raise Unreadable(f"{_listed([name])} is over the limit of {MAX_NOTEBOOK // 10**6} MB.")
-        return notebook_files.parse(data)
+            raise Unreadable(f"{listed([name])} is over the limit of {MAX_NOTEBOOK // 10**6} MB.")
+        return data
+
+    def around(self, notebook: str) -> dict[str, str]:
+        """The other files in a notebook's folder and below, by the paths that the student gave."""
+        undo = UPLOADED_AS.get(self.sender.platform, str)
+        folder = PurePosixPath(undo(notebook)).parent
+        paths = {name: PurePosixPath(undo(name)) for name in self.files}
+        return {
+            str(path.relative_to(folder)): name
+            for name, path in paths.items()
+            if folder in path.parents and path.suffix.lower() != ".ipynb"
+        }
+
+    def beside(self, notebook: str, code: str, given: Collection[str]) -> dict[str, bytes]:
+        """The modules and data that the code names, or that those name in turn.
+
+        A module of theirs replaces one that was `given`, but their copy of the data does not.
+        """
+        left, found = self.around(notebook), {}
+        usable = [path for path in left if path.endswith(".py") or path not in given]
+        while named := [path for path in usable if path not in found and _is_named(path, code)]:
+            for path in named:
+                found[path] = self.read(left[path])
+                code += found[path].decode(errors="replace") if path.endswith(".py") else ""
+                if len(found) > MAX_BESIDE[0] or sum(map(len, found.values())) > MAX_BESIDE[1]:
+                    limit = f"{MAX_BESIDE[0]} files or {MAX_BESIDE[1] // 10**6} MB"
+                    raise Unreadable(f"What the notebook uses is past the limit of {limit}.")
+        return found
 
 
-def _listed(names: list[str]) -> str:
-    return ", ".join(PurePosixPath(name).name for name in names[:5])
+def _is_named(path: str, code: str) -> bool:
+    file = PurePosixPath(path)
+    if file.suffix != ".py":
+        return file.name in code
+    return (file.parent.name if file.stem == "__init__" else file.stem) in code
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(PurePosixPath(name).name for name in list(names)[:5])
 
 
 def _is_clutter(name: str) -> bool:
@@ -102,7 +139,9 @@ def _in_zip(path: Path) -> dict[str, Callable[[], IO[bytes]]]:
     return files
 
 
-def _in_folder(folder: Path) -> dict[str, Callable[[], IO[bytes]]]:
+def _in_folder(
+    folder: Path, patterns: Iterable[str] = EVERYTHING
+) -> dict[str, Callable[[], IO[bytes]]]:
     def opener(path: Path) -> Callable[[], IO[bytes]]:
         def open_inside() -> IO[bytes]:
             if path.is_symlink() or not path.is_file():
@@ -113,11 +152,12 @@ def _in_folder(folder: Path) -> dict[str, Callable[[], IO[bytes]]]:
 
     paths = (
         p
-        for p in folder.rglob("*")
+        for pattern in patterns
+        for p in folder.glob(pattern)
         if not p.is_dir() or (p.parent == folder and not any(p.iterdir()))
     )
     named = {path.relative_to(folder).as_posix(): path for path in paths}
-    return {name: opener(path) for name, path in named.items() if not _is_clutter(name)}
+    return {name: opener(path.absolute()) for name, path in named.items() if not _is_clutter(name)}
 
 
 def _filed_as(name: str) -> str:
@@ -127,7 +167,7 @@ def _filed_as(name: str) -> str:
 
 def collect(path: Path) -> list[Submission]:
     found: dict[str, Submission] = {}
-    for name, file in sorted((_in_folder if path.is_dir() else _in_zip)(path).items()):
+    for name, file in sorted((_in_folder(path) if path.is_dir() else _in_zip(path)).items()):
         # Moodle's names can fit both patterns.
         sent = moodle.sender(name) or canvas.sender(name) or Sender(_filed_as(name))
         key = sent.student if sent.platform else sent.student.casefold()

@@ -1,15 +1,18 @@
 """The mark for one answer. A zero needs evidence: without it, the mark waits for a person."""
 
+import difflib
 import threading
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from ..practice.diagnosis.attempt import Attempt
 from ..practice.judge import judge
 from ..practice.running.chance import seeded
+from ..practice.running.data import folded
 from ..practice.running.key import Key
 from ..practice.running.observe import Record
 from ..practice.running.tracing import Trace
-from .assignment import Item
+from .items import Item
+from .mark import Mark, blank
 from .sandbox.runner import Run
 
 FOR_WANT_OF_A_MODULE = ("ModuleNotFoundError", "ImportError", "NameError")
@@ -17,37 +20,18 @@ NO_ATTEMPT = ("not defined", "not attempted", "not a function", "calls the libra
 judging = threading.Lock()  # it sets warning filters and random seeds, which all threads share
 
 
-@dataclass
-class Mark:
-    """`points` is None where a person has to decide, and then `message` says why."""
-
-    points: float | None = None
-    message: str = ""
-    mistake: str | None = None
-    more: list[str] = field(default_factory=list)  # their line, and the other faults found
-    put_right: list[str] = field(default_factory=list)  # earlier answers, so as to charge once
-    written: str = ""
-    comment: str = ""  # the instructor's
-    by_hand: bool = False  # whether the instructor has replaced the grader's points
-
-    @property
-    def passed(self) -> bool:
-        """Of the grader's own marks, each that is not a pass either waits or has a mistake."""
-        return self.points is not None and not self.mistake
-
-    @property
-    def rank(self) -> tuple[bool, bool, float]:
-        """One that waits may yet be right, so only a pass is better."""
-        return self.passed, self.points is None, self.points or 0
-
-
-def blank() -> Mark:
-    return Mark(0, "Not attempted.", "not attempted")
-
-
 def _missing(modules: list[str]) -> str:
     names = " and ".join(dict.fromkeys(modules))
     return f"It needs {names}, which could not be imported on the grader's machine."
+
+
+def _is_reworded(key: Key, record: Record) -> bool:
+    """Whether typed text is so near the right text that it may mean the same."""
+    found = key.holds_data and not key.inputs[0] and key.difference(0, record.outcomes[0])
+    if not found or found.what != "text" or key.mistake_like(record.outcomes):
+        return False
+    got, want = folded(str(found.got)), folded(str(found.want))
+    return f" {want} " in f" {got} " or difflib.SequenceMatcher(None, got, want).ratio() >= 0.8
 
 
 def _doubt(key: Key, record: Record, lacks: list[str]) -> str:
@@ -56,12 +40,14 @@ def _doubt(key: Key, record: Record, lacks: list[str]) -> str:
     stopped = all(outcome.error in FOR_WANT_OF_A_MODULE for outcome in failed)
     if lacks and failed and (stopped or not any(key.inputs) or not record.is_function):
         return _missing(lacks)
+    if _is_reworded(key, record):
+        return "Its text is nearly that of the model answer."
     if record.borrowed == "nearly" and key.accepts(replace(record, borrowed="")):
         return "It is right, but a library other than NumPy does much of the work."
     untouched = [replace(outcome, changed=[]) for outcome in record.outcomes]
     if key.accepts(replace(record, outcomes=untouched)) and key.in_place is None:
         return "It is right, but it changes an argument, which the statement may forbid."
-    near = 2 * len(failed) <= len(record.outcomes) and all(o.kind == "value" for o in failed)
+    near = 2 * len(failed) <= len(record.outcomes) and all(o.has_result for o in failed)
     fair = not record.borrowed and not any(map(key.meddles, record.outcomes))
     if key.varies(record) and (failed or key.admits_chance) and near and fair:
         return "It draws random numbers, and is right on most calls but not on all."
@@ -82,6 +68,25 @@ def _of_record(item: Item, key: Key, record: Record, trace: Trace | None, lacks:
     )
 
 
+def _absent(id: str, lacks: list[str]) -> Mark:
+    if lacks:
+        return Mark(None, _missing(lacks))
+    return Mark(0, f"Nothing is called `{id}` once your cells have run.", "not defined")
+
+
+def mark_of_task(item: Item, run: Run) -> Mark:
+    """A choice or a model counts as it stands at the end, or one could hand in several."""
+    assert item.task
+    lacks = run.lacks.get(item.id, [])
+    if item.id not in run.records:
+        return _absent(item.id, lacks)
+    record = run.records[item.id]
+    if lacks and record.outcomes[0].error in FOR_WANT_OF_A_MODULE:
+        return Mark(None, _missing(lacks))
+    with judging:
+        return item.task.mark(record, item.points)
+
+
 def mark_of(item: Item, key: Key, run: Run) -> Mark:
     """A function's best version counts, wherever it stands. A value is its last value."""
     if not run.finished:
@@ -90,12 +95,8 @@ def mark_of(item: Item, key: Key, run: Run) -> Mark:
     with judging, seeded(0):
         if item.id in run.records:
             last = _of_record(item, key, run.records[item.id], run.traces.get((item.id, 0)), lacks)
-        elif lacks:
-            last = Mark(None, _missing(lacks))
         else:
-            last = Mark(
-                0, f"Nothing is called `{item.id}` once your cells have run.", "not defined"
-            )
+            last = _absent(item.id, lacks)
         records = [] if last.passed else run.earlier.get(item.id, {}).items()
         earlier = [
             _of_record(item, key, record, run.traces.get((item.id, version)), lacks)

@@ -2,16 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from nbformat import NotebookNode
 
-MAX_WRITTEN = 20_000  # characters of one answer
 RULES = "Keep the names of the functions and variables"  # in the opening cell
 CLOSING = "## Before you hand in"
 PLACEHOLDER = "Double-click this cell and write your answer here, below its first line."
-PICTURE = "[a picture: see the notebook]"
 HEADING = re.compile(r"\s*#+\s*(\d+)\.\s*(.*?)(\([\d.]+ points?\))?\s*")
 MARKER = re.compile(
     r"[\s*#_>]*(your |my )?answer to `?([a-z]\w*)`?[\s*]*(:|$)?[\s*]*", re.IGNORECASE
@@ -20,7 +18,6 @@ MARKER = re.compile(
 LABEL = re.compile(
     r"[\s*#_>]*(?:(?:q|question|answer)\.? ?(\d+)\b[^:]{0,40}|\W?(\w+)\W?)[\s*]*(:|$)", re.I
 )
-IMAGE = re.compile(r"!\[[^\]\n]{0,200}\]\([^)]*\)?|<img\b[^>]*>?")
 PROSE = re.compile(r"\s*(print\(\s*f?)?[\"']|(\s*#.*\n)*\s*#.*\s*\Z")  # in a code cell
 
 
@@ -29,10 +26,21 @@ def marker(id: str) -> str:
     return f"**Your answer to {id}:**"
 
 
+def code_marker(id: str) -> str:
+    return f"# Your answer to {id}:"
+
+
+class Part(NamedTuple):
+    """What a student put in one cell."""
+
+    text: str
+    cell: NotebookNode
+
+
 class Written(NamedTuple):
-    answers: dict[str, str]
+    answers: dict[str, list[Part]]
     doubts: dict[str, str]  # for a question, why its text may not be the answer, or not all of it
-    elsewhere: str
+    elsewhere: list[Part]
 
 
 class _Heading(NamedTuple):
@@ -51,19 +59,9 @@ def _is_prose(line: str, in_code: bool) -> bool:
     return not in_code or line.lstrip().startswith(("#", "*"))
 
 
-def _outputs(cell: NotebookNode) -> Iterator[str]:
-    for output in cell.get("outputs") or ():
-        data: Any = output.get("data") or {}
-        if any(kind.startswith("image/") for kind in data):
-            yield PICTURE
-        elif text := output.get("text") or data.get("text/markdown") or data.get("text/plain"):
-            yield f"[output] {str(text)[: MAX_WRITTEN // 10].strip()}"
-
-
-def _joined(parts: list[list[str]]) -> str:
-    texts = ("\n".join(lines).replace(PLACEHOLDER, "").strip("\n").rstrip() for lines in parts)
-    text = IMAGE.sub(PICTURE, "\n\n".join(filter(None, dict.fromkeys(texts)))).strip()
-    return text if len(text) <= MAX_WRITTEN else f"{text[:MAX_WRITTEN]} [cut: see the notebook]"
+def _part(lines: list[str], cell: NotebookNode) -> list[Part]:
+    text = "\n".join(lines).replace(PLACEHOLDER, "").strip("\n").rstrip()
+    return [Part(text, cell)] if text or cell.get("outputs") else []
 
 
 class Layout:
@@ -106,7 +104,7 @@ class Layout:
         return "", line
 
     def read(self, notebook: NotebookNode) -> Written:
-        parts: dict[str, list[list[str]]] = {id: [] for id in [*self.questions.values(), ""]}
+        parts: dict[str, list[Part]] = {id: [] for id in [*self.questions.values(), ""]}
         seen, crossed = set(), set()
         under = labelled = ""  # the question by its heading, and by a marker since then
         for cell in notebook.cells:
@@ -115,7 +113,11 @@ class Layout:
             ours: Counter[str] = Counter()
             # The opening and an exercise's statement are ours, however they are worded now.
             statement = RULES in cell.source
-            theirs = cell.source.strip() not in self.given
+            # A question's own code may be left as it is, and what it draws is still the student's.
+            drew = (
+                code and cell.get("outputs") and MARKER.match(cell.source[:100].partition("\n")[0])
+            )
+            theirs = drew or cell.source.strip() not in self.given
             for number, line in enumerate(cell.source.strip().splitlines()):
                 if heading := self._heading(line, cell):
                     under, labelled, ours = heading.question, "", Counter(heading.lines)
@@ -132,16 +134,15 @@ class Layout:
                     if under and labelled not in ("", under) and line.strip():
                         crossed |= {under, labelled}
             for question, lines in kept.items():
-                if question or not code or PROSE.match(cell.source[:MAX_WRITTEN]):
-                    parts[question].append([*lines, *_outputs(cell)] if question else lines)
-        answers = {id: _joined(found) for id, found in parts.items()}
-        elsewhere, doubts = answers.pop(""), {}
-        spilt = any(sum(bool(_joined([part])) for part in found) > 1 for found in parts.values())
-        for id, text in answers.items():
+                if question or not code or PROSE.match(cell.source[:20_000]):
+                    parts[question] += _part(lines, cell)
+        elsewhere, doubts = parts.pop(""), {}
+        spilt = any(sum(p.cell.cell_type != "code" for p in found) > 1 for found in parts.values())
+        for id, text in parts.items():
             if id in crossed:
                 doubts[id] = "Some text is under one question and labelled for another."
             elif id not in seen:
                 doubts[id] = "The question is not in the notebook, so its answer may be anywhere."
             elif not text and (elsewhere or spilt):
                 doubts[id] = "Nothing is under the question, but there is text elsewhere."
-        return Written(answers, doubts, elsewhere)
+        return Written(parts, doubts, elsewhere)

@@ -1,15 +1,19 @@
 """The instructor's commands."""
 
 import functools
+import shlex
 import shutil
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from .. import shipped
 from ..errors import InputError
+
+if TYPE_CHECKING:
+    from ..classroom.assignment import Assignment
 
 app = typer.Typer()
 
@@ -22,6 +26,17 @@ def _report_saved(target: Path, kept: Path | None) -> None:
     if kept:
         print(f"The file that was there had been edited, and is now {kept}")
     print(f"Wrote {target}")
+
+
+def _hand_out(assignment: "Assignment", target: Path, kept: Path | None) -> None:
+    """The notebook is written. Its files go beside it."""
+    from ..classroom.given_files import hand_out
+
+    _report_saved(target, kept)
+    for path, old in hand_out(assignment.files, target.parent):
+        _report_saved(path, old)
+    for line in assignment.warnings:
+        print(line)
 
 
 @app.command()
@@ -47,7 +62,9 @@ def assign(
     assignment = load_assignment(file)
     folder = out / "source" / assignment.name if nbgrader else out
     target = folder / f"{assignment.name}.ipynb"
-    _report_saved(target, save((source_notebook if nbgrader else handout)(assignment), target))
+    _hand_out(
+        assignment, target, save((source_notebook if nbgrader else handout)(assignment), target)
+    )
 
 
 @app.command()
@@ -62,7 +79,7 @@ def key(
 
     assignment = load_assignment(file)
     target = out / f"{assignment.name}-key.ipynb"
-    _report_saved(target, save(handout(assignment, solved=True, login=login), target))
+    _hand_out(assignment, target, save(handout(assignment, solved=True, login=login), target))
 
 
 @app.command()
@@ -93,7 +110,7 @@ def grade(
     from rich.progress import MofNCompleteColumn, Progress
 
     from ..classroom.assignment import load_assignment
-    from ..classroom.final_grades import final_grades
+    from ..classroom.cohort import gather
     from ..classroom.gradebook import Gradebook
     from ..classroom.report import write_results
     from ..classroom.results_folder import STATE, held
@@ -118,15 +135,51 @@ def grade(
             score = functools.partial(
                 score_class, assignment, out / STATE, inputs, walls, advance=advance, rerun=rerun
             )
-            grades, warnings = final_grades(assignment, found, people, out, score)
-        for line in warnings + write_results(assignment, grades, out, book, inputs):
-            print(line)
+            cohort = gather(assignment, found, people, out, score)
+        cohort.inputs = [str(path.absolute()) for path in inputs]
+        cohort.gradebook = (column, rescale) if gradebook else None
+        grades, remarks = write_results(assignment, out, cohort, gradebook)
+    for line in assignment.warnings + remarks:
+        print(line)
     waiting = sum(entry.total is None for entry in grades)
     print(
         f"{len(grades) - waiting} of {len(grades)} students have a total."
         + " The notes in grades.csv say why the others have none." * bool(waiting)
     )
     print(f"Open {out / 'report.html'}")
+    if any(entry.total is None and entry.submission for entry in grades):
+        print(f"To mark what waits for you: course mark {shlex.join([str(file), str(out)])}")
+
+
+@app.command()
+def mark(
+    file: File,
+    results: Annotated[Path, Argument(metavar="RESULTS", help="The --out of `course grade`.")],
+    port: Annotated[
+        int, Option(min=0, max=65535, help="Listen on this port.", show_default="a free one")
+    ] = 0,
+    browser: Annotated[bool, Option(help="Open the page in your browser.")] = True,
+) -> None:
+    """Mark the written answers, and all else that waits for you, in one screen."""
+    import asyncio
+    import threading
+    import webbrowser
+
+    from ..classroom.marking.desk import Desk
+    from ..classroom.marking.server import serve
+
+    say = functools.partial(print, flush=True)
+
+    def ready(address: str) -> None:
+        say(f"Mark at {address}\nEach mark is saved as you give it. Press Ctrl+C here to finish.")
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    desk = Desk(file, results.absolute())
+    asyncio.run(serve(desk, port, ready, say))
+    desk.refresh()
+    done = sum(grade.total is not None for grade in desk.grades)
+    say(f"{done} of {len(desk.grades)} students have a total. All in {results} is up to date.")
 
 
 @app.command()

@@ -5,10 +5,11 @@ import pytest
 
 import course_utils as cu
 from course_utils import shipped
-from course_utils.classroom.assignment import AssignmentError, load_assignment
+from course_utils.classroom.assignment import load_assignment
 from course_utils.classroom.handout import _literal, handout
 from course_utils.classroom.sandbox.runner import Runner
 from course_utils.classroom.score_notebook import Scorer
+from course_utils.classroom.sections import AssignmentError
 from course_utils.exercises import bank
 from course_utils.practice.running.key import Key
 
@@ -45,7 +46,6 @@ def test_a_fault_gets_its_line(tmp_path, text, message):
     ("old", "new", "message"),
     [
         ("secret_sizes.max()", "secret_sizes.maximum()", "cannot be set: .*maximum"),
-        ("np.abs(X", "samples.np.abs(X", "may need only np"),
         ('houses["price"].mean()', "7", "two logins get the same answer"),
         ("import numpy as np", "import nump", r"own-1.py, line 3: ModuleNotFoundError"),
     ],

@@ -1,17 +1,16 @@
 import pytest
 
-from course_utils.classroom.marks_file import read_marks
+from course_utils.classroom.marks_file import parse_marks
 from course_utils.errors import InputError
 
 HEADER = "marks format,1,,,\nstudent,item,points,comment,version\n"
 
 
 @pytest.fixture
-def read(tmp_path, assignment):
+def read(assignment):
     def read(text, header=HEADER):
-        (tmp_path / "marks.csv").write_text(header + text, encoding="utf-8")
-        entries, warnings = read_marks(tmp_path / "marks.csv", assignment, ["a", "b", "o'c"])
-        return [entry[2:] for entry in entries.values()] + warnings
+        marks = parse_marks((header + text).encode(), assignment, ["a", "b", "o'c"])
+        return [entry[2:5] for entry in marks.entries.values()] + marks.warnings
 
     return read
 
@@ -66,11 +65,11 @@ def test_a_sorted_file_loses_no_row(read):
     assert read(text, "") == [(1, "", ""), (0, "", "")]
 
 
-def test_names_are_found_as_people_type_them(tmp_path, assignment):
+def test_names_are_found_as_people_type_them(assignment):
     rows = ["student,item,points", "Doe, Jo_3,total,4", "reana_1,Linear cost,2", "lab 1 1,why,1"]
-    (tmp_path / "marks.csv").write_text("\n".join(rows))
     students = ["Doe, Jo_3", "réana_1", "Lab 1.1", "Lab 1-1"]
-    entries, [warning] = read_marks(tmp_path / "marks.csv", assignment, students)
+    marks = parse_marks("\n".join(rows).encode(), assignment, students)
+    entries, [warning] = marks.entries, marks.warnings
     assert list(entries) == [("Doe, Jo_3", "total"), ("réana_1", "linear_cost")]
     assert "no student 'lab 1 1'" in warning
 

@@ -21,7 +21,7 @@ def add_marks(out, *lines):
 @pytest.fixture
 def scored(monkeypatch):
     logins, score = [], Scorer.score
-    monkeypatch.setattr(Scorer, "score", lambda *args: logins.extend(args[-1]) or score(*args))
+    monkeypatch.setattr(Scorer, "score", lambda *args: logins.extend(args[3]) or score(*args))
     return logins
 
 
@@ -43,7 +43,7 @@ def test_an_interrupted_run_resumes(regrade, tmp_path, monkeypatch, rows, scored
     score = Scorer.score
 
     def interrupted_at_c(*args):
-        if args[-1] == ["c"]:
+        if args[3] == ["c"]:
             raise KeyboardInterrupt
         return score(*args)
 

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, writes
 
-from course_utils.classroom.final_grades import final_grades
+from course_utils.classroom.cohort import gather
 from course_utils.classroom.report import write_results
 from course_utils.classroom.score_class import score_class
 from course_utils.classroom.submissions import collect
@@ -71,7 +71,7 @@ def graded(tmp_path_factory, assignment, answered, formats, walls):
         "spins": {"linear_cost": "def linear_cost(theta, X, y):\n    while True: pass"},
         "dies": {"linear_cost": "def linear_cost(theta, X, y):\n    import os; os._exit(1)"},
         "smuggles": {
-            "worst_miss": "def worst_miss(*a):\n    raise IndexError(f'out of range SMUGGLED {a}')"
+            "worst_miss": "def worst_miss(*a):\n    raise IndexError('out of range SMU' + f'GGLED {a}')"
         },
         "copied": {
             "my_mean_price": "my_mean_price = cu.personal_rows('right', 'hw/my_mean_price', "
@@ -102,8 +102,7 @@ def graded(tmp_path_factory, assignment, answered, formats, walls):
     [odd] = (s for s in submissions if s.sender.student == "pdf_only")
     odd.sender = odd.sender._replace(student=HOSTILE)
     score = functools.partial(score_class, assignment, out / ".grader", [folder], walls)
-    grades, _ = final_grades(assignment, submissions, [], out, score)
-    write_results(assignment, grades, out, None)
+    grades, _ = write_results(assignment, out, gather(assignment, submissions, [], out, score))
     return {g.student: g for g in grades}, out
 
 
@@ -164,7 +163,7 @@ def test_mistakes_are_named(graded):
     marks = {name: grade.result.marks for name, grade in graded[0].items()}
     assert marks["both"]["gradient_descent"].mistake == "off by one"
     assert marks["median"]["my_mean_price"].mistake == "median for mean"
-    assert marks["moved"]["why"].written == "retyped"
+    assert "<p>retyped</p>" in (graded[1] / "feedback" / "moved.html").read_text("utf-8")
 
 
 def test_students_text_stays_text_and_nothing_private_gets_out(graded):
@@ -173,7 +172,7 @@ def test_students_text_stays_text_and_nothing_private_gets_out(graded):
         rows = list(csv.DictReader(file))
     assert (rows[0]["student"], rows[0]["total"]) == (f"'{HOSTILE}", "")
     pages = "".join(path.read_text(encoding="utf-8") for path in out.rglob("*.html"))
-    assert "&lt;script&gt;" in pages and "04_gradient_descent" in pages
+    assert "&lt;script&gt;" in pages and "“Gradient descent”, at “All the slopes at once”" in pages
     assert not [word for word in ("<script", "<b>", "SMUGGLED", "secret") if word in pages]
     assert (out / "feedback" / "_1_1_b_Zoe_.html").exists()
     assert len(zipfile.ZipFile(out / "feedback.zip").namelist()) == len(rows)

@@ -1,9 +1,9 @@
 import pytest
 from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as text
-from nbformat.v4 import new_notebook, new_output, new_raw_cell
+from nbformat.v4 import new_notebook, new_raw_cell
 
-from course_utils.classroom.written import CLOSING, PICTURE, PLACEHOLDER, RULES, Layout, marker
+from course_utils.classroom.written import CLOSING, PLACEHOLDER, RULES, Layout, marker
 
 GIVEN = {
     "top": f"# Homework\n\n{RULES}.",
@@ -18,7 +18,13 @@ GIVEN = {
 
 def read(changes):
     cells = [cell for name, own in GIVEN.items() for cell in changes.get(name, [text(own)])]
-    return Layout(list(GIVEN.values())).read(new_notebook(cells=cells))
+    found = Layout(list(GIVEN.values())).read(new_notebook(cells=cells))
+    answers = {id: joined(parts) for id, parts in found.answers.items()}
+    return found._replace(answers=answers, elsewhere=joined(found.elsewhere))
+
+
+def joined(parts):
+    return "\n\n".join(part.text for part in parts)
 
 
 def test_the_handout_holds_no_answer():
@@ -40,8 +46,6 @@ def test_the_handout_holds_no_answer():
         ({"exercise": [text("One.\n\n" + GIVEN["exercise"])]}, "One."),
         ({"why?": [], "why": [text("Answer to why: One.")]}, "One."),
         ({"why": [text("One.")], "exercise": [text("### 2. The cost\nReworded.")]}, "One."),
-        ({"why": [text("![scan](attachment:a.png)")]}, PICTURE),
-        ({"why": [code("f()", outputs=[new_output("stream", text="7\n")])]}, "f()\n[output] 7"),
         ({"end": [text(GIVEN["end"]), text("**Q1:** One.")]}, "**Q1:** One."),
     ],
 )

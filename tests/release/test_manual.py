@@ -12,7 +12,8 @@ from tools.site.packages import ROOT
 
 BLOCK = re.compile(r"(?:<!-- file: (\S+) -->\n)?```(\w+)\n(.*?)```", re.S)
 PAGES = [
-    ROOT / "docs" / f"{name}.md" for name in ("learning", "fitting", "teaching", "writing", "api")
+    ROOT / "docs" / f"{name}.md"
+    for name in ("learning", "fitting", "teaching", "assignments", "writing", "api")
 ]
 GRADEBOOK = (
     'Student,ID,SIS Login ID,Section,Homework 1: gradient descent (8)\n"Doe, Jane",11,jdoe,A,\n'
@@ -41,6 +42,8 @@ def test_a_pages_examples_run(page, tmp_path, monkeypatch, course, answered):
             (script := tmp_path / f"block{ran}.py").write_text(text, encoding="utf-8")
             exec(compile(text, script, "exec"), names)
             ran += 1
+        if language == "console":  # a server, which has tests of its own
+            continue
         for line in re.findall(r"^(?:uv run )?course (.*)", text, re.M):
             said, code = course(*shlex.split(line, comments=True))
             assert code == 0, (line, said)

@@ -7,7 +7,7 @@ from ...errors import InputError
 from ..sheets import Sheet, lowered
 from .common import GradeColumn, Owners, Person, Sender, plain_id, words
 
-REST = r"_(?:\d+_[^/]+|text\.html|link\.html)"  # an upload has its own number and name
+REST = r"_(?:\d+_(?P<upload>[^/]+)|text\.html|link\.html)"  # an upload has its own number and name
 ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{{5}}){REST}")
 FILE = re.compile(rf"(?P<name>[^/]*?)(?P<late>_LATE|_late)?_(?P<id>\d+){REST}")
 ASSIGNMENT = re.compile(r"(.*) \(\d+\)")  # the heading of its column: title (id)
@@ -32,6 +32,12 @@ def sender(file: str) -> Sender | None:
         return Sender(f"anon_{match['id']}", "canvas", "", "", bool(match["late"]), reply)
     name, id = match["name"], match["id"]
     return Sender(f"{name}_{id}", "canvas", name, id, bool(match["late"]), reply)
+
+
+def uploaded_as(file: str) -> str:
+    """Canvas puts -1, -2, ... after a name that the student has used before."""
+    match = ANONYMOUS.fullmatch(file) or FILE.fullmatch(file)
+    return re.sub(r"-\d+(?=\.py$)", "", match["upload"] or file) if match else file
 
 
 def owners(sent: Sender, numbered: Person | None, people: Sequence[Person]) -> Owners:

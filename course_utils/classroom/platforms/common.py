@@ -30,6 +30,7 @@ class Person(NamedTuple):
     absent: str = "No submission."  # what to say if no file is theirs
     grade: str = ""  # that the gradebook has now
     known_as: tuple[str, ...] = ()  # what else their work may be filed under, such as a group
+    days: int = 0  # by which they are late, where the gradebook says
 
     @property
     def label(self) -> str:

@@ -1,6 +1,5 @@
 """A Gradescope autograder: the zip to upload. `gradescope.py` is what it runs."""
 
-import contextlib
 import importlib.util
 import os
 import re
@@ -40,6 +39,7 @@ source/venv/bin/python -m course_utils gradescope-run source/private/{assignment
 def _load(path: Path) -> tuple[Assignment, dict[str, Path]]:
     """The assignment, and the instructor's files that it reads, by the names that it gives them."""
     opened: list[str] = []
+    folder = path.parent
     listening = True
 
     def listen(event: str, args: tuple[Any, ...]) -> None:
@@ -49,15 +49,17 @@ def _load(path: Path) -> tuple[Assignment, dict[str, Path]]:
     sys.addaudithook(listen)  # which can never be removed
     try:
         assignment = load_assignment(path)
-        for id in assignment.exercises:
-            key = assignment.key(id, "anyone")
-            for mistake in key.exercise.mistakes:
-                key.run(mistake.function)
+        with assignment.at_home():
+            for id in assignment.exercises:
+                key = assignment.key(id, "anyone")
+                for mistake in key.exercise.mistakes:
+                    key.run(mistake.function)
+        opened += assignment.files
     finally:
         listening = False
     system = [*readable(), *map(Path, ["/proc", "/sys", "/etc", "/usr"])]
     names = (importlib.util.source_from_cache(n) if n.endswith(".pyc") else n for n in opened)
-    found = {name: Path(name).absolute() for name in names if Path(name).is_file()}
+    found = {name: folder / name for name in names if (folder / name).is_file()}
     return assignment, {
         name: file
         for name, file in found.items()
@@ -77,8 +79,7 @@ def _gather(path: Path, private: Path) -> Assignment:
             shutil.copy(file, target)
     advice = f"Keep it in the folder of {path.name}, and name it by its path from there."
     try:
-        with contextlib.chdir(private):
-            _, needed = _load(private / ASSIGNMENT)
+        _, needed = _load(private / ASSIGNMENT)
     except InputError as error:
         raise InputError(f"A file cannot be taken to Gradescope. {advice} {error}") from None
     if outside := [file for file in needed.values() if not file.resolve().is_relative_to(private)]:

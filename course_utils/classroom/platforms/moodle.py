@@ -1,5 +1,6 @@
 """Moodle's file names and worksheet, as its source code writes them. Not tried on a live site."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -9,10 +10,14 @@ from ..sheets import Sheet, lowered
 from .common import GradeColumn, Owners, Person, Sender, number, words
 
 # The number is a participant's or a group's. The default group has none.
-FILE = re.compile(r"(?P<name>[^/]*?)(_(?P<id>\d+))?_assignsubmission_(file|onlinetext)[_/].*")
+FILE = re.compile(
+    r"(?P<name>[^/]*?)(_(?P<id>\d+))?_assignsubmission_(file|onlinetext)[_/]+(?P<upload>.*)"
+)
 PARTICIPANT = re.compile(r"(\D+)(\d+)\s*")
 TIME = re.compile(r" - .*\d")  # in a status: how late it is, or the end of an extension
 LATE = re.compile(r"\d.* late\b")
+SECONDS = {"year": 365 * 86_400, "day": 86_400, "hour": 3_600, "min": 60, "sec": 1}
+SPAN = re.compile(rf"(\d+) ({'|'.join(SECONDS)})(?=s?(?: \d+ [a-z]+)? late)")
 DRAFT = re.compile(r"Draft \(not submitted\)|Reopened( - |$)")
 MISSING = "Moodle has a submission, but the download has no file of theirs."
 GRADEBOOK = "a Moodle worksheet, which starts with Participant numbers"
@@ -24,6 +29,17 @@ def sender(file: str) -> Sender | None:
     student = "_".join(filter(None, [match["name"], match["id"]]))
     reply = f"{student}_assignsubmission_file_/feedback.html"
     return Sender(student, "moodle", match["name"], match["id"] or "", False, reply)
+
+
+def uploaded_as(file: str) -> str:
+    match = FILE.fullmatch(file)
+    return match["upload"] if match and ".." not in match["upload"].split("/") else file
+
+
+def days_late(status: str) -> int:
+    """The days begun, or 0 if it does not say. Moodle gives two units at most."""
+    seconds = sum(int(count) * SECONDS[unit] for count, unit in SPAN.findall(status))
+    return math.ceil(seconds / SECONDS["day"])
 
 
 def _spelling(name: str) -> set[str]:
@@ -97,5 +113,7 @@ def grade_column(sheet: Sheet, asked: str | None) -> GradeColumn:
         known_as = tuple(map(_as_filed, [word, *(row[j] for j in others if row[j])]))
         absent = MISSING if status.startswith("Submitted") else "No submission."
         name, login = word.strip() if blind else row[1], "" if email is None else row[email]
-        people[position] = Person(name, login, id, late, held, absent, row[grade], known_as)
+        people[position] = Person(
+            name, login, id, late, held, absent, row[grade], known_as, days_late(status)
+        )
     return GradeColumn(people, grade, columns[most][0], range(len(header)))

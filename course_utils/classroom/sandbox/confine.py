@@ -119,9 +119,9 @@ def limit(memory_mb: float, seconds: float) -> None:
         resource.setrlimit(kind, (most, most))
 
 
-def overfull(scratch: Path) -> bool:
-    """No system limit covers a folder's total, so it is watched."""
-    waiting, room = [str(scratch)], MAX_SCRATCH
+def overfull(scratch: Path, given: int = 0) -> bool:
+    """No system limit covers a folder's total, so it is watched. It began with `given` bytes."""
+    waiting, room = [str(scratch)], MAX_SCRATCH + given
     while waiting:
         try:
             with os.scandir(waiting.pop()) as entries:
@@ -158,7 +158,8 @@ def seatbelt_profile(scratch: Path) -> str:
 def _become_other_user(scratch: Path) -> None:
     for folder in scratch.parents[:2]:  # the job's and the runner's own
         folder.chmod(0o711)
-    os.chown(scratch, OTHER_USER, OTHER_USER)
+    for path in [scratch, *scratch.rglob("*")]:
+        os.chown(path, OTHER_USER, OTHER_USER)
     os.setgroups([])
     os.setgid(OTHER_USER)
     os.setuid(OTHER_USER)

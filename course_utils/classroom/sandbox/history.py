@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterator
 from types import CodeType, ModuleType
 from typing import Any
 
-from ...practice.running.values import close, plain
+from ...practice.running.data import as_data, difference
+from ...practice.running.values import close
 
 MAX_VERSIONS = 50  # of one answer
 MAX_SETTINGS = 5  # of one function: the states of the helpers and constants that it reads
@@ -48,10 +49,10 @@ def _outer_names(code: CodeType) -> set[str]:
     return set(code.co_names).union(*map(_outer_names, inner))
 
 
-def _numbers(value: Any) -> Any:
+def _data(value: Any) -> Any:
     """A copy, as the value itself may be changed in place."""
     with contextlib.suppress(Exception):  # which any object may raise on becoming an array
-        return plain(value)
+        return None if value is None else as_data(value)
     return None
 
 
@@ -84,7 +85,7 @@ class History:
         for name in self._sets(statement):
             self._needs[name] |= read
         before = dict(self.names)
-        numbers = {id: _numbers(before.get(id)) for id in self.values if id in read}
+        values = {id: _data(before.get(id)) for id in self.values if id in read}
         try:
             yield
         except ImportError as error:
@@ -93,13 +94,15 @@ class History:
             (self._imports if is_import else self._spoilt).update(lost)
             raise
         finally:
-            self._keep_values(numbers)
+            self._keep_values(values)
             self._keep_functions(before)
 
     def _keep_values(self, before: dict[str, Any]) -> None:
         for id, old in before.items():
-            new = _numbers(self.names.get(id))
-            if old is not None and (new is None or not close(new, old, 0)):
+            new = _data(self.names.get(id))
+            if old is not None and (
+                new is None or difference(new, old, lambda a, b: close(a, b, 0))
+            ):
                 self.earlier[id] = [*self.earlier[id][1 - MAX_VERSIONS :], {id: old}]
 
     def _keep_functions(self, before: dict[str, Any]) -> None:

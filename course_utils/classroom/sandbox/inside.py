@@ -6,6 +6,7 @@ import json
 import linecache
 import os
 import re
+import sys
 import tempfile
 import traceback
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from ...practice.running.chance import seeded
+from ...practice.running.driving import driven
 from ...practice.running.functions import plain_function
 from ...practice.running.guard import input_refused
 from ...practice.running.observe import Outcome, call, observe
@@ -26,12 +28,13 @@ from ...practice.running.tracing import Trace, fill_in
 from . import confine, wire
 from .history import History, defines
 
-# Runs before the first cell. The grader does the checking, and an answer may not fetch a solution.
-PREAMBLE = """
+# The grader does the checking, and an answer may not fetch a solution.
+STOOD_IN_FOR = ("check_choice", "check_file", "check_form", "check_model")
+PREAMBLE = f"""
 import numpy as np
 import course_utils as cu
-cu.check = cu.check_form = cu.check_file = cu.hint = cu.quiz = cu.solution = lambda *_, **__: None
-cu.mine.save = cu.solution
+cu.check = cu.hint = cu.quiz = cu.solution = cu.mine.save = lambda *_, **__: None
+vars(cu).update(dict.fromkeys({STOOD_IN_FOR}, cu.check))
 from course_utils import check, hint, mine
 """
 HEADROOM = 100_000_000  # bytes
@@ -81,6 +84,11 @@ def _failure(error: BaseException) -> dict[str, str]:
     }
 
 
+def _made(text: str) -> dict[str, Any]:
+    exec(text, names := {"np": np})
+    return names
+
+
 class _Run:
     def __init__(self, job: dict[str, Any], events: IO[str], pulse: IO[bytes]) -> None:
         self.job, self.events, self.pulse, self.scratch = job, events, pulse, Path.cwd()
@@ -90,14 +98,13 @@ class _Run:
         functions = [id for id, inputs in self.inputs.items() if any(inputs)]
         self.history = History(self.names, functions, self.inputs.keys() - functions)
         self.starters = {ast.dump(ast.parse(text).body[0]) for text in job["starters"]}
-        self.mended = {}
-        for name, text in job["mended"].items():
-            exec(text, namespace := {"np": np})
-            self.mended[name] = namespace[name]
+        self.mended: dict[str, Any] = {}
         exec(PREAMBLE, self.names)
 
     def tell(self, **event: Any) -> None:
-        if confine.overfull(self.scratch):  # before the blame can pass to what comes next
+        if confine.overfull(
+            self.scratch, self.job["given"]
+        ):  # before the blame can pass to what comes next
             os._exit(1)
         print(json.dumps(event), file=self.events, flush=True)
 
@@ -141,6 +148,13 @@ class _Run:
             self.history.starters += [self.names[name] for name in defined if name in self.names]
         return {}
 
+    def mend(self) -> None:
+        """A reference may import or read what lies beside the notebook, so it is confined too."""
+        for name, text in self.job["mended"].items():
+            with contextlib.suppress(Exception):  # it needs a file that is private
+                self.mended[name] = _made(text)[name]
+        self.tell(mended=list(self.mended))
+
     def cells(self) -> None:
         failed = [
             (place, statement, failure)
@@ -173,11 +187,14 @@ class _Run:
                 bytearray(HEADROOM)
             return outcome
 
-        _, terms, followed = self.job["observe"][id]
-        record = observe(self.names[id], self.inputs[id], Terms(*terms), timed_call=timed_call)
+        _, terms, followed, use = self.job["observe"][id]
+        answer = driven(
+            _made(use)[re.findall(r"(?m)^def (\w+)", use)[-1]] if use else None, self.names[id]
+        )
+        record = observe(answer, self.inputs[id], Terms(*terms), timed_call=timed_call)
         self.tell(id=id, version=version, record=wire.pack(record))
         quick = record.took < self.job["limits"]["cell_seconds"] / 4
-        function = plain_function(self.names[id])
+        function = plain_function(answer)
         if followed and function and quick and (id, version, 0) not in self.skip:
             self.begin(id, version, 0)
             with input_refused():
@@ -199,6 +216,11 @@ class _Run:
 
     def run(self) -> None:
         try:
+            # Only now, since a module of the student's must never be imported unconfined.
+            sys.path.insert(0, str(self.scratch))
+            sys.dont_write_bytecode = True
+            with seeded(0):
+                self.mend()
             with seeded(0):
                 self.cells()
             self.answers()

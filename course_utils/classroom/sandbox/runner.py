@@ -21,7 +21,7 @@ from ...practice.running.observe import Record
 from ...practice.running.spies import Terms
 from ...practice.running.tracing import Trace
 from . import problems, wire
-from .confine import FULL, Walls
+from .confine import FULL, LEAST_SIZE, Walls
 
 KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 SET_VARIABLES = {
@@ -53,6 +53,7 @@ class Request(NamedTuple):
     inputs: list[tuple[Any, ...]] = [()]
     terms: Terms = Terms()
     followed: int = 0  # how many of the first calls are also to be traced
+    use: str = ""  # code that ends by defining the function through which it is tried
 
 
 @dataclass
@@ -67,6 +68,7 @@ class Run:
     reasons: dict[int, str] = field(default_factory=dict)  # for those problems, where we know one
     unread: set[int] = field(default_factory=set)  # the cells that are not Python
     skip: list[tuple[Any, str]] = field(default_factory=list)  # where it was stopped, and why
+    mended: list[str] = field(default_factory=list)  # the names that were in fact replaced
     login: str = ""
     finished: bool = False
 
@@ -81,6 +83,28 @@ class Run:
         return [
             f"Code cell {number} {problem}." for number, problem in sorted(self.problems.items())
         ]
+
+
+Files = Mapping[str, Path | bytes]  # by their paths from the notebook
+NO_FILES: Files = {}
+
+
+def modules_in(files: Files) -> list[str]:
+    """The text of those that are the student's."""
+    theirs = (data for name, data in files.items() if name.endswith(".py"))
+    return [data.decode(errors="replace") for data in theirs if isinstance(data, bytes)]
+
+
+def _lay_out(files: Files, scratch: Path) -> int:
+    """Copies, which a submission may change. Returns what they count for against its room."""
+    scratch.mkdir()
+    for name, content in files.items():
+        (target := scratch / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, Path):
+            shutil.copyfile(content, target)
+        else:
+            target.write_bytes(content)
+    return sum(max(path.stat().st_size, LEAST_SIZE) for path in scratch.rglob("*"))
 
 
 class Runner:
@@ -119,16 +143,18 @@ class Runner:
             raise OSError("The process that runs submissions has stopped. Run the command again.")
         return reply
 
-    def _once(self, job: dict[str, Any], seconds: float) -> tuple[list[dict[str, Any]], str]:
-        code = "".join(source for _, source in job["cells"])
+    def _once(
+        self, job: dict[str, Any], files: Files, seconds: float
+    ) -> tuple[list[dict[str, Any]], str]:
+        code = "".join([*(source for _, source in job["cells"]), *modules_in(files)])
         modules = [f"{top}.{part}" for top in HEAVY if top in code for part in HEAVY[top].split()]
         with tempfile.TemporaryDirectory(dir=self._home, ignore_cleanup_errors=True) as name:
             folder = Path(name)
-            (folder / "scratch").mkdir()
+            job["given"] = _lay_out(files, folder / "scratch")
             for empty in ("events", "pulse"):
                 (folder / empty).touch()
             (folder / "job.json").write_text(json.dumps(job), encoding="ascii")
-            end = self._ask(name, modules, self.limits.cell_seconds, seconds)
+            end = self._ask(name, modules, job["given"], self.limits.cell_seconds, seconds)
             events = list(_events(folder / "events"))
         if not events or "started" not in events[0]:
             raise NotConfined(events[0]["unconfined"] if events else "the process did not start")
@@ -142,6 +168,7 @@ class Runner:
         mended: Mapping[str, str] = {},
         earlier: bool = False,
         skip: Collection[tuple[Any, str]] = (),
+        files: Files = NO_FILES,
     ) -> Run:
         """Run the cells and observe the answers. After a hang or a crash, run again without it.
 
@@ -160,11 +187,12 @@ class Runner:
             "overfull": "wrote too many or too large files",
             "ended": "crashed Python",
         }
+        own = wire.OwnText([*cells, *modules_in(files)])
         while not run.finished and len(run.skip) < 50:
             began = time.monotonic()
-            events, end = self._once(job, self.limits.total_seconds - spent)
+            events, end = self._once(job, files, self.limits.total_seconds - spent)
             spent += time.monotonic() - began
-            place = _digest(events, run, requests, cells, self.limits.cell_seconds)
+            place = _digest(events, run, requests, cells, own, self.limits.cell_seconds)
             stuck = place is None or place in (known for known, _ in run.skip)
             if run.finished or stuck or spent >= self.limits.total_seconds:
                 break
@@ -190,11 +218,11 @@ def _digest(
     run: Run,
     requests: Mapping[str, Request],
     cells: list[str],
+    own: wire.OwnText,
     seconds: float,
 ) -> Any:
     """Fill in the run, and return the last place that it reached."""
     place: Any = None
-    own = wire.OwnText(cells)
     for event in events:
         match event:
             case {"at": [str(id), int(), int()]} if id in requests:
@@ -206,6 +234,8 @@ def _digest(
                     run.problems[cell] = problems.of_cell(event, cells[cell - 1], own)
                     run.reasons[cell] = problems.reason(event, own)
                     run.unread |= {cell} if error in problems.NOT_PYTHON else set()
+            case {"mended": list(names)}:
+                run.mended = list(map(str, names))
             case {"login": str(login)}:
                 run.login = login[:200]
             case {"id": str(id), "needs": list(needs), "lacks": list(lacks)} if id in requests:

@@ -26,7 +26,7 @@ def _queued(pid: int) -> float:
     return 0
 
 
-def supervise(folder: Path, cell_seconds: float, total_seconds: float) -> str:
+def supervise(folder: Path, given: int, cell_seconds: float, total_seconds: float) -> str:
     """Run a job to its end, and say how it came: `ended` by itself, too `slow`, or `overfull`."""
     method = "fork" if sys.platform == "linux" else "spawn"
     child = multiprocessing.get_context(method).Process(target=inside.run, args=(folder,))  # type: ignore[attr-defined]
@@ -43,9 +43,9 @@ def supervise(folder: Path, cell_seconds: float, total_seconds: float) -> str:
             stuck = pulses and now - queued - last_pulse > cell_seconds
             if stuck or now - began > total_seconds or os.getppid() != grader:
                 return "slow"
-            if confine.overfull(folder / "scratch"):
+            if confine.overfull(folder / "scratch", given):
                 break
-        return "overfull" if confine.overfull(folder / "scratch") else "ended"
+        return "overfull" if confine.overfull(folder / "scratch", given) else "ended"
     finally:
         child.kill()
         child.join()
@@ -60,9 +60,9 @@ def _load(modules: list[str]) -> None:
 
 def main() -> None:
     importlib.import_module("matplotlib.pyplot")
-    # Or every child would load these for itself. Those left out need nbformat, which is slow.
+    # Or every child would load these for itself. `progress` needs nbformat, which is slow.
     course = importlib.import_module("course_utils")
-    for name in {*course.__all__, "mine"} - {"check_file", "check_form", "progress"}:
+    for name in {*course.__all__, "mine"} - {*inside.STOOD_IN_FOR, "progress"}:
         getattr(course, name)
     inside.shell()
     with contextlib.suppress(Exception):  # the child meets the same fault, and reports it
@@ -70,9 +70,9 @@ def main() -> None:
     gc.freeze()  # or a child's first collection copies every page
     print("ready", flush=True)
     for line in sys.stdin:
-        folder, modules, *seconds = json.loads(line)
+        folder, modules, *limits = json.loads(line)
         _load(modules)
-        print(supervise(Path(folder), *seconds), flush=True)
+        print(supervise(Path(folder), *limits), flush=True)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...practice.running.borrowing import DEGREES
+from ...practice.running.data import MAX_TEXT, Bag, Data, Frame
 from ...practice.running.flow import RESULT, Piece
 from ...practice.running.observe import Outcome, Record
 from ...practice.running.tracing import KINDS, MAX_KEPT, MAX_TRACED, Form, Held, Run, Trace
@@ -59,6 +60,12 @@ def pack(value: Any) -> Any:
             return {field.name: pack(getattr(value, field.name)) for field in fields(value)}
         case tuple():
             return {"tuple": [pack(part) for part in value]}
+        case dict():
+            return {
+                "frame" if isinstance(value, Frame) else "dict": pack([*map(list, value.items())])
+            }
+        case Bag():
+            return {"bag": pack(list(value))}
         case list():
             return [pack(part) for part in value]
     return value
@@ -71,6 +78,20 @@ def _value(data: Any) -> Value:
     return table(array, data["columns"])
 
 
+def _data(data: Any) -> Data:
+    """Its text may be anything, so it is compared and never shown."""
+    match data:
+        case str():
+            return data[:MAX_TEXT]
+        case list():
+            return list(map(_data, data))
+        case {"bag": parts}:
+            return Bag(map(_data, parts))
+        case {"dict": pairs} | {"frame": pairs}:
+            return (Frame if "frame" in data else dict)({str(k): _data(v) for k, v in pairs})
+    return _value(data)
+
+
 def _outcome(data: Any, arguments: int, own: OwnText) -> Outcome:
     texts: Any = {name: str(data[name])[:300] for name in ("error", "text", "inside")}
     kinds = ("value", "error", "slow", "crash", "none", "blank", "huge", "text")
@@ -80,6 +101,7 @@ def _outcome(data: Any, arguments: int, own: OwnText) -> Outcome:
         changed=[i for i in range(arguments) if i in data["changed"]],
         line=own.line(data["line"]),
         refused=bool(data["refused"]),
+        data=None if data["data"] is None else _data(data["data"]),
         **texts,
     )
 

@@ -39,7 +39,7 @@ def test_canvas_from_zip_through_marking_and_a_resubmission(
     }
     (tmp_path / "book.csv").write_text(CANVAS, encoding="utf-8")
     out, scored, score = tmp_path / "out", [], Scorer.score
-    monkeypatch.setattr(Scorer, "score", lambda *args: scored.extend(args[-1]) or score(*args))
+    monkeypatch.setattr(Scorer, "score", lambda *args: scored.extend(args[3]) or score(*args))
 
     def grade():
         options = ["--out", out, "--gradebook", tmp_path / "book.csv"] + ["--unconfined"] * (
@@ -200,7 +200,7 @@ def test_oversized_input_is_refused(tmp_path, monkeypatch):
     archive = zipped(tmp_path / "s.zip", {"a.ipynb": " " * 200})
     monkeypatch.setattr(submissions, "MAX_NOTEBOOK", 100)
     with pytest.raises(submissions.Unreadable, match="over the limit"):
-        collect(archive)[0].notebook()
+        collect(archive)[0].notebooks()
     monkeypatch.setattr(submissions, "MAX_UNPACKED", 100)
     with pytest.raises(ValueError, match="past the limit"):
         collect(archive)

@@ -1,0 +1,293 @@
+"""What the marking screen shows, and what each of its actions does to marks.csv."""
+
+import hashlib
+import json
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ... import files
+from ...errors import InputError
+from ..assignment import Assignment, load_assignment
+from ..cohort import Cohort, Grade
+from ..final_grades import dated, entry_for, final_grades, is_stale
+from ..handout import solution
+from ..items import Item
+from ..mark import Mark
+from ..marks_book import Book
+from ..marks_file import Entry, Marks, most_points
+from ..results_folder import STATE
+from ..rubric import as_cell, lines_in, points_for, tidy_line
+from ..student_pages import Pages
+
+MAX_TEXT = 5_000  # characters of a comment or a line
+
+
+class Given(NamedTuple):
+    """A mark as a person gives it. `typed` points stand in place of those of its lines."""
+
+    lines: list[str] = []
+    typed: float | None = None
+    comment: str = ""
+
+
+def _whole(assignment: Assignment) -> list[Item]:
+    """The two things besides its items that a person may have to decide about a submission."""
+    late = (
+        "Give the **days** late, or 0 to excuse it."
+        if assignment.by_day
+        else "Give the **share of the penalty** to take: 1 for all of it, or 0 to excuse it."
+    )
+    total = "Give a **final total**, which replaces all other marks and any penalty."
+    most = most_points(assignment)
+    return [
+        *[Item("late", most["late"], late, title="Lateness")] * bool(assignment.late_penalty),
+        Item("total", most["total"], total, title="Whole submissions"),
+    ]
+
+
+class Desk:
+    """Every method starts from the files as they are now, so others may change them at any time."""
+
+    def __init__(self, file: Path, out: Path) -> None:
+        self.file, self.out, self.store = file.absolute(), out, out / STATE / "rubric.json"
+        self._graded: Any = ()
+        self._marks: Marks | None = None
+        self.changes = 0  # how often the class or its marks have been seen to change
+        self.refresh()
+
+    def _load(self) -> None:
+        assignment = load_assignment(self.file)
+        self.cohort, self.assignment = Cohort.load(assignment, self.out), assignment
+        self.book, self.pages = (
+            Book(self.out, assignment, self.cohort.names),
+            Pages(assignment, self.out),
+        )
+        self.items = {item.id: item for item in [*assignment.items, *_whole(assignment)]}
+        self.drafts = {g.student: g for one in self.cohort.grades for g in (one.group, one) if g}
+
+    def refresh(self) -> None:
+        path = self.out / STATE / "class.json"
+        if (graded := path.exists() and path.stat().st_mtime_ns) != self._graded:
+            self._load()
+            self._graded = graded
+        self._settle(self.book.read())
+
+    def _settle(self, marks: Marks) -> None:
+        if marks is not self._marks:
+            self._marks, self.changes = marks, self.changes + 1
+            self.entries = dated(marks.entries, self.cohort, self.out)
+            self.grades = final_grades(self.assignment, self.cohort, self.entries)
+
+    def item(self, id: str) -> Item:
+        if id not in self.items:
+            raise InputError(f"The assignment has no item {id!r} now. Reload this page.")
+        return self.items[id]
+
+    def _units(self, item: Item) -> list[Grade]:
+        """A group's work is marked once, but each member has a total and a due date."""
+        if item.id in ("late", "total"):
+            return [grade for grade in self.grades if grade.submission or item.id == "total"]
+        units = dict.fromkeys(grade.group or grade for grade in self.grades)
+        return [unit for unit in units if item.id in unit.result.marks]
+
+    def _stored(self) -> dict[str, dict[str, float]]:
+        return json.loads(self.store.read_bytes()) if self.store.exists() else {}
+
+    def lines(self, item: Item) -> dict[str, float]:
+        """Those that are listed, and any others in use. What marks.csv says of a worth holds."""
+        listed = {tidy_line(text): worth for text, worth in item.rubric.items()}
+        cells = Counter(e.rubric for e in self.entries.values() if e.item == item.id and e.rubric)
+        used = (lines_in(cell) for cell, _ in reversed(cells.most_common()))
+        lines = self._stored().get(item.id, listed)
+        for one in used:
+            lines |= one
+        return lines
+
+    def _entry(self, unit: Grade, item: Item) -> Entry:
+        return entry_for(unit, item.id, self.entries) or Entry(unit.student, item.id)
+
+    def _given(self, entry: Entry, item: Item) -> Given:
+        lines = lines_in(entry.rubric) if entry.points is not None else {}
+        follows = entry.points is None or math.isclose(
+            entry.points, points_for(lines, item.points) or 0, abs_tol=1e-4
+        )
+        return Given(sorted(lines), None if follows and lines else entry.points, entry.comment)
+
+    def _mark(self, unit: Grade, item: Item) -> Mark:
+        """The grader's own."""
+        draft = self.drafts[unit.student]
+        if item.id == "late":
+            said = unit.waits.get("late") or (
+                self.assignment.late_note(unit.late) * bool(unit.late)
+            )
+            return Mark(None if "late" in unit.waits else unit.late, said or "Not late.")
+        if item.id == "total":
+            return Mark(None if "total" in unit.waits else unit.total or 0, " ".join(unit.notes))
+        mark = draft.result.marks[item.id]
+        if item.automatic and not mark.message:  # the whole notebook could not be graded
+            return Mark(None, " ".join(draft.result.notes), code=mark.code)
+        return mark
+
+    def _needs(self, unit: Grade, item: Item) -> tuple[bool, bool]:
+        """Whether this mark is a person's to give, and whether they have given it."""
+        entry = self._entry(unit, item)
+        marks = self.drafts[unit.student].result.marks
+        waits = item.id in unit.waits or (item.id in marks and marks[item.id].points is None)
+        has_row = entry.points is not None
+        return waits or has_row, has_row and not is_stale(entry, unit)
+
+    def _row(self, unit: Grade, item: Item) -> dict[str, Any]:
+        entry, mark, (needs, done) = (
+            self._entry(unit, item),
+            self._mark(unit, item),
+            self._needs(unit, item),
+        )
+        is_whole = item.id in ("late", "total")
+        in_doubt = not (item.automatic or mark.absent) and mark.message
+        seen = [mark.written, mark.code, mark.message, mark.points, mark.more]
+        own = [unit.student] if is_whole or in_doubt else []
+        points = (one.points or 0 for one in unit.result.marks.values())
+        return {
+            "student": unit.student,
+            "name": unit.name or unit.student,
+            "login": unit.login,
+            "version": unit.result.version or "none",
+            "answer": hashlib.sha256(json.dumps([*seen, *own]).encode()).hexdigest()[:16],
+            "blank": mark.absent or not (item.automatic or is_whole or mark.written or in_doubt),
+            "needs": needs,
+            "done": done,
+            "stale": is_stale(entry, unit),
+            "auto": None if item.id == "total" else mark.points,
+            "points": entry.points,
+            "given": self._given(entry, item)._asdict(),
+            "total": unit.total,
+            "sum": round(sum(points), 2),
+        }
+
+    def state(self, id: str) -> dict[str, Any]:
+        """With the rows of one item, or of the first that has any left to mark."""
+        items: list[dict[str, Any]] = []
+        for item in self.items.values():
+            counts = [self._needs(unit, item) for unit in self._units(item)]
+            needs, done = (sum(pair[k] for pair in counts) for k in (0, 1))
+            whole = item.id in ("late", "total")
+            title = item.title if whole else self.assignment.heading(item)
+            about = {"id": item.id, "title": title, "points": item.points, "whole": whole}
+            items.append(about | {"needs": needs, "done": done})
+        first = max(items, key=lambda one: (one["needs"] > one["done"], bool(one["needs"])))
+        item = self.items.get(id) or self.items[first["id"]]
+        assert self._marks
+        return {
+            "item": item.id,
+            "items": items,
+            "rows": [self._row(unit, item) for unit in self._units(item)],
+            "lines": list(self.lines(item).items()),
+            "totals": [sum(grade.total is not None for grade in self.grades), len(self.grades)],
+            "points": self.assignment.points,
+            "warnings": list(filter(None, [self.book.trouble, *self._marks.warnings[:3]])),
+        }
+
+    def question(self, id: str) -> str:
+        item = self.item(id)
+        model = item.task.solution if item.task else item.answer_code
+        model = solution(self.assignment, item.exercise) if item.exercise else model
+        return self.pages.render("marking_question", item=item, model=model)
+
+    def _unit(self, item: Item, student: str) -> Grade:
+        if not (found := next((u for u in self._units(item) if u.student == student), None)):
+            raise InputError("The class has been graded again, and that work is not in it.")
+        return found
+
+    def answer(self, id: str, student: str) -> str:
+        unit = self._unit(item := self.item(id), student)
+        return self.pages.render(
+            "marking_answer", item=item, unit=unit, mark=self._mark(unit, item)
+        )
+
+    def _points(self, item: Item, points: Any, least: float = 0) -> float:
+        if type(points) not in (int, float) or not least <= points <= item.points + 0.005:
+            raise InputError(
+                f"Give a number from {round(least, 2):g} to {round(item.points, 2):g}."
+            )
+        return min(points, item.points)
+
+    def give(self, id: str, rows: Sequence[Mapping[str, Any]]) -> None:
+        """A row has a `student`, the `version` and mark that `was` shown, and the one `given`.
+
+        If any has changed since the screen showed it, nothing is saved.
+        """
+        item = self.item(id)
+        with self.book.changing() as (marks, changes):
+            self._settle(marks)
+            known = self.lines(item)
+            for row in rows:
+                unit, was, new = (
+                    self._unit(item, row["student"]),
+                    Given(**row["was"]),
+                    Given(**row["given"]),
+                )
+                entry, version = self._entry(unit, item), unit.result.version or "none"
+                if row["version"] != version:
+                    raise InputError("That student has handed in new work. Look at it again.")
+                if not known.keys() >= set(new.lines) or len(new.comment) > MAX_TEXT:
+                    raise InputError("A rubric line has changed, or the comment is too long.")
+                lines = {text: worth for text, worth in known.items() if text in new.lines}
+                points = (
+                    points_for(lines, item.points)
+                    if new.typed is None
+                    else self._points(item, new.typed)
+                )
+                after = entry._replace(
+                    points=points,
+                    comment=new.comment.strip(),
+                    version=version,
+                    rubric=as_cell(lines),
+                )
+                seen = was._replace(lines=sorted(was.lines))
+                if was.lines and was.typed == entry.points:  # typed, and just what its lines give
+                    seen = seen._replace(typed=self._given(entry, item).typed)
+                # A request that is sent again after a crash finds its own mark there.
+                if self._given(entry, item) not in (seen, self._given(after, item)):
+                    raise InputError(
+                        "That mark has been changed in another tab or in marks.csv, so yours was "
+                        "not saved. The other is shown."
+                    )
+                if is_stale(entry, unit) and new.comment != was.comment:
+                    after = after._replace(version=entry.version)  # a comment confirms no mark
+                changes[after.key] = after
+
+    def set_line(self, id: str, old: str | None, text: str, worth: Any) -> None:
+        """Add a line, or change `old` in every mark that has it. With no text, take it away."""
+        item, text = self.item(id), tidy_line(text)[:MAX_TEXT]
+        with self.book.changing() as (marks, changes):
+            self._settle(marks)
+            lines = self.lines(item)
+            if (old is not None and old not in lines) or (text != old and text in lines):
+                raise InputError("There is such a line already, or this one was changed elsewhere.")
+            new = {text: round(self._points(item, worth, -item.points), 4)} if text else {}
+            for entry in (
+                e for e in marks.entries.values() if e.item == id and e.points is not None
+            ):
+                if old in (before := lines_in(entry.rubric)):
+                    if not text:
+                        raise InputError("That line is in use. Take it off those answers first.")
+                    after = _with_line(before, old, new)
+                    follows = self._given(entry, item).typed is None
+                    changes[entry.key] = entry._replace(
+                        points=points_for(after, item.points) if follows else entry.points,
+                        rubric=as_cell(after),
+                        version=self.entries[entry.key].version,
+                    )
+            stored = self._stored() | {id: _with_line(lines, old, new) | new}
+            files.replace(self.store, json.dumps(stored))
+
+
+def _with_line(
+    lines: Mapping[str, float], old: str | None, new: dict[str, float]
+) -> dict[str, float]:
+    """With `new` in the place of `old`, so that every line keeps its key."""
+    parts = (new if text == old else {text: worth} for text, worth in lines.items())
+    return {text: worth for part in parts for text, worth in part.items()}

@@ -1,0 +1,29 @@
+"""Rubric lines. A row of marks.csv holds its own in full, as `[+1] The unit [-0.5] A slip`."""
+
+import re
+from collections.abc import Mapping
+
+WORTH = re.compile(r"\[([+-]\d+(?:\.\d+)?)\] ")
+Lines = Mapping[str, float]  # each line's text, and its worth
+
+
+def tidy_line(text: str) -> str:
+    """On one line, and with nothing that would read as the start of another."""
+    return WORTH.sub(r"(\1) ", " ".join(text.split()) + " ").strip()
+
+
+def as_cell(lines: Lines) -> str:
+    return " ".join(f"[{round(worth, 4) + 0:+g}] {text}" for text, worth in lines.items())
+
+
+def lines_in(cell: str) -> dict[str, float]:
+    _, *parts = WORTH.split(cell)
+    return {text.strip(): float(worth) for worth, text in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def points_for(lines: Lines, most: float) -> float | None:
+    """Lines add up from 0. Deductions alone come off full marks."""
+    if not lines:
+        return None
+    start = most if all(worth < 0 for worth in lines.values()) else 0
+    return round(min(most, max(0, start + sum(lines.values()))), 4)

@@ -1,0 +1,212 @@
+// What each key and field does.
+
+const undone = [];
+let acting = Promise.resolve();
+
+// Keys may come faster than answers are drawn. Each waits for the one before it.
+function act(action) {
+  acting = acting.then(async () => {
+    if (!view.state) return;
+    view.notice = "";
+    await action();
+    await draw();
+  }).catch(reportError);
+}
+
+function sync(id) {
+  return inTurn(async () => {
+    const wanted = () => id ?? view.state?.item ?? sessionStorage.item ?? "";
+    try {
+      const saved = await flush((message, _, student) => {
+        const who = $("hide").checked ? "" : `${student}: `;
+        view.notice = who + message;
+      });
+      take(saved?.item === wanted() ? saved : await ask("state", { item: wanted() }));
+      sessionStorage.item = view.state.item;
+      view.trouble = "";
+    } catch (error) {
+      view.trouble = error.message;
+    }
+    if (view.state) await draw();
+    else Object.assign($("trouble"), { hidden: false, textContent: view.trouble });
+  });
+}
+
+function send(rows, marks) {
+  const changes = rows.map(({ student, version, given }, k) => ({ student, version, was: given, given: marks[k] }));
+  save(view.state.item, changes);
+  withUnsaved();
+  sync();
+  return changes;
+}
+
+function give(change, rows = view.drawn ? rowsOf(card()) : []) {
+  if (!rows.length) return;
+  const changes = send(rows, rows.map(({ given }) => ({ ...given, ...change(given) })));
+  undone.push({ id: view.state.item, changes });
+}
+
+async function undo() {
+  const { id, changes } = undone.pop() ?? {};
+  if (!id) return;
+  if (id !== view.state.item) await sync(id);
+  save(id, changes.map((one) => ({ ...one, was: one.given, given: one.was })));
+  withUnsaved();
+  view.at = changes[0].student;
+  sync();
+}
+
+function toggleLine(k) {
+  const [text] = view.state.lines[k] ?? [];
+  if (text === undefined) return;
+  give(({ lines }) => ({ typed: null, lines: lines.includes(text) ? lines.filter((one) => one !== text) : [...lines, text] }));
+}
+
+async function setLine(old, text, worth) {
+  await sync();
+  try {
+    await inTurn(async () => take(await ask("line", {}, { item: view.state.item, old, text, worth })));
+    return true;
+  } catch (error) {
+    view.notice = error.message;
+  }
+}
+
+function step(by) {
+  view.at = view.cards[view.cards.indexOf(card()) + by]?.[0] ?? view.at;
+}
+
+async function nextToMark() {
+  const { items } = view.state;
+  const k = items.indexOf(item());
+  const other = [...items.slice(k + 1), ...items.slice(0, k)].find((one) => one.needs > one.done);
+  if (nextLeft().length) view.at = nextLeft()[0][0];
+  else if (rowsOf(card()).some(isLeft)) view.notice = "This is the last answer to mark for this question.";
+  else if (other) await open(other.id);
+  else view.notice = "Nothing is left to mark. Press Ctrl+C where course mark is running, and upload the results.";
+}
+
+function open(id) {
+  view.at = null;
+  return id && sync(id);
+}
+
+function option(id, checked = !$(id).checked) {
+  $(id).checked = checked;
+  if (id === "hide") localStorage.hide = checked || "";
+  view.drawn = null;
+  deal(true);
+}
+
+const otherItem = (by) => view.state.items[view.state.items.indexOf(item()) + by];
+const number = (text) => (text.trim() ? Number(text.replace(",", ".").replace("−", "-")) : null);
+const ACTIONS = {
+  Enter: nextToMark,
+  ArrowRight: () => step(1),
+  ArrowLeft: () => step(-1),
+  "]": () => otherItem(1) && open(otherItem(1).id),
+  "[": () => otherItem(-1) && open(otherItem(-1).id),
+  f: () => item().points < 1000 && give(() => ({ lines: [], typed: item().points })),
+  z: () => give(() => ({ lines: [], typed: 0 })),
+  x: () => give(() => ({ lines: [], typed: null })),
+  s: () => give(() => ({})),
+  b: () => give(() => ({ lines: [], typed: 0 }), view.state.rows.filter((row) => row.blank && isLeft(row))),
+  u: undo,
+  h: () => option("hide"),
+  i: () => option("apart"),
+  a: () => option("all"),
+  ...Object.fromEntries([..."123456789"].map((key, k) => [key, () => toggleLine(k)])),
+};
+const FIELDS = { p: "#points", c: "#comment", n: "#new input", e: "#lines textarea", "/": "#find" };
+
+// Leaving a field saves it. Where it was entered decides whose mark that is.
+let entered = [];
+function leave(field) {
+  const [value, students, line] = [field.value, entered, field.closest("#lines .line")];
+  if (value === field.defaultValue) return;
+  const rows = () => rowsOf(students).filter(Boolean);
+  if (field.id === "comment") act(() => give(() => ({ comment: value.trim() }), rows()));
+  if (field.id === "points") {
+    const typed = number(value);
+    const fits = typed === null || (typed >= 0 && typed <= item().points + 0.005);
+    act(() => (fits ? give(() => ({ typed: typed && Math.min(typed, item().points) }), rows()) : (view.notice = `Give a number from 0 to ${short(item().points)}.`)));
+  }
+  if (line) {
+    const [text, worth] = ["text", "worth"].map((name) => line.querySelector(`[name=${name}]`).value);
+    const k = [...$("lines").children].indexOf(line);
+    act(() => setLine(view.state.lines[k][0], text, number(worth)));
+  }
+  field.defaultValue = value;
+}
+
+addEventListener("focusin", () => acting.then(() => (entered = view.drawn ? card() : [])));
+addEventListener("focusout", ({ target }) => target.matches("#marks :is(textarea, input:not([type]))") && leave(target));
+addEventListener("beforeunload", () => document.activeElement.blur());
+
+addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  if (event.metaKey || (event.ctrlKey !== event.altKey) || event.isComposing) return; // both are AltGr
+  if (target.matches("textarea, input:not([type=checkbox])")) {
+    const ends = key === "Enter" && !event.shiftKey && !target.form;
+    if (ends && target.id === "find") find(target.value.toLowerCase());
+    if (ends || key === "Escape") {
+      event.preventDefault();
+      $("work").focus();
+    }
+    return;
+  }
+  if (target.matches("select") || (key === "Enter" && target.matches("button, summary"))) return;
+  // The row of digits, whatever the keyboard's layout makes of it.
+  const name = [key, key.toLowerCase()].find((one) => one in ACTIONS || one in FIELDS) ?? event.code.replace("Digit", "");
+  if (!(name in FIELDS || name in ACTIONS)) return;
+  event.preventDefault();
+  const field = document.querySelector(FIELDS[name] ?? "#work");
+  field?.focus();
+  if (field?.matches("#points, #find")) field.select();
+  if (name in ACTIONS && (!event.repeat || name.startsWith("Arrow"))) act(ACTIONS[name]);
+});
+
+function find(text) {
+  act(() => {
+    const row = view.state.rows.find((one) => [one.name, one.student, one.login].join("\n").toLowerCase().includes(text));
+    if (!row) return (view.notice = "No student of that name has an answer here.");
+    view.at = row.student;
+    $("all").checked ||= !row.needs;
+    option("apart", true);
+  });
+}
+
+addEventListener("click", ({ target, detail }) => {
+  const key = target.closest("button[data-key]")?.dataset.key;
+  const line = target.matches("#lines [type=checkbox]") && target.closest(".line");
+  if (key) act(ACTIONS[key]);
+  else if (line) act(() => toggleLine([...$("lines").children].indexOf(line)));
+  else if (target.matches("footer [type=checkbox]")) act(() => option(target.id, target.checked));
+  else return;
+  if (detail) $("work").focus(); // after a click, Enter must not press that button again
+});
+
+$("item").addEventListener("change", ({ target: { value } }) => {
+  act(() => open(value));
+  $("work").focus();
+});
+
+$("new").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const { text, worth } = event.target.elements;
+  if (!worth.value.trim()) return worth.focus();
+  const [words, points] = [text.value, number(worth.value)];
+  $("work").focus();
+  act(async () => {
+    if (!(await setLine(null, words, points))) return;
+    $("new").reset();
+    toggleLine(view.state.lines.length - 1);
+  });
+});
+
+$("hide").checked = Boolean(localStorage.hide);
+$("work").focus();
+for (;;) {
+  await sync();
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+}

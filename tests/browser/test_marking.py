@@ -1,0 +1,183 @@
+"""`course mark` in Chromium, from the keyboard."""
+
+import contextlib
+import csv
+import http.client
+import http.server
+import re
+import signal
+import subprocess
+import sys
+import threading
+from urllib.parse import urlsplit
+
+import pytest
+from nbformat.v4 import new_markdown_cell
+
+from tests.chromium import open_page
+from tests.marking import hostile, png
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+
+@contextlib.contextmanager
+def served(file, out):
+    command = [sys.executable, "-m", "course_utils", "mark", file, out, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server, server.stdout.readline().split()[-1]
+        finally:
+            server.kill()
+
+
+def opened(page, address):
+    page.on("pageerror", lambda error: pytest.fail(str(error)))
+    page.goto(address)
+    expect(page.locator("#answer")).not_to_be_empty()
+    return page
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def marks(out, column="points"):
+    with (out / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        next(file)
+        return {(r["student"], r["item"]): r[column] for r in csv.DictReader(file) if r[column]}
+
+
+def test_eighty_answers_with_a_kill_in_the_middle(hand_in, rows):
+    keys = [["1"], ["2"], ["1", "2"], ["1", "3"]]
+    file, out = hand_in({f"s{k:02}": f"Answer $x_{{{k}}}$, number {k}." for k in range(80)})
+
+    def mark(k):
+        expect(page.locator("#answer")).to_contain_text(f"number {k}.")
+        press(page, *keys[k % 4], "Enter")
+
+    with open_page() as page:
+        with served(file, out) as (server, address):
+            opened(page, address)
+            for k in range(40):
+                mark(k)
+            expect(page.locator("#answer")).to_contain_text("number 40.")
+        mark(40)  # with no server
+        expect(page.locator("#trouble")).to_contain_text("does not answer")
+        expect(page.locator("#saved")).to_contain_text("not saved yet")
+        with served(file, out) as (server, again):
+            opened(page, again)
+            for k in range(41, 80):
+                mark(k)
+            expect(page.locator("#totals")).to_have_text("80 of 80 students have a total")
+            server.send_signal(signal.SIGINT)
+            assert server.wait(60) == 0
+    points = [1.5, 0.5, 2, 1] * 20
+    assert list(map(float, marks(out).values())) == points
+    assert [float(row[1]) for row in rows(out / "grades.csv")[1:]] == [p + 1 for p in points]
+
+
+def test_the_screen(hand_in):
+    scan = new_markdown_cell("![](attachment:a.png)", attachments={"a.png": {"image/png": png()}})
+    answers = {"ann": "Same.", "bob": " Same. ", "cyd": [scan], "dee": "", "eve": ""}
+    hand_in(answers)
+    file, out = hand_in({"fay": "Fay here."}, choice="2")
+    with open_page() as page, served(file, out) as (_, address):
+        opened(page, address)
+        expect(page.locator("#who")).to_have_text("2 identical answers: ann; bob")
+        assert page.locator("#question math").count() == 2
+        press(page, "b", "1", "Enter")
+        assert page.wait_for_selector("#answer img").evaluate("img => img.width") == 40
+        press(page, "n")
+        page.keyboard.type("Only a scan\n0,25\n")
+        expect(page.locator("#score")).to_have_text("0.25 of 2")
+        press(page, "c")
+        page.keyboard.type("- Type it, please\n")
+        press(page, "h", "Enter")
+        expect(page.locator("#answer")).to_have_text("[name] here.")
+        assert not re.search("ann|fay", page.locator("#work").inner_text())
+        press(page, "f", "z", "u", "e", "Tab")
+        page.keyboard.type("1\n")
+        expect(page.locator("#totals")).to_have_text("5 of 6 students have a total")
+        press(page, "Enter")
+        expect(page.locator("#answer")).to_contain_text("convex = 2")
+        expect(page.locator("#answer")).to_contain_text("not the letter of an option")
+        press(page, "p")
+        page.keyboard.type("0.5\n")
+        expect(page.locator("#total")).to_have_text("This student's total: 2.5 of 3")
+        assert [p for _, p in sorted(marks(out).items())] == [
+            "1",
+            "1",
+            "0.25",
+            "0",
+            "0",
+            "0.5",
+            "2",
+        ]
+        assert marks(out, "comment") == {("cyd", "why"): "'- Type it, please"}
+        feedback = out / "feedback" / "cyd.html"
+        page.wait_for_timeout(8_000)  # the results follow a pause
+        page.goto(feedback.as_uri())
+        for words in ("square the errors", "+0.25 Only a scan", "Type it", "“A loss for each row”"):
+            expect(page.locator("main")).to_contain_text(words)
+        assert page.locator("img").evaluate("img => img.naturalWidth") == 40
+
+
+def test_a_second_tab_cannot_write_over_the_first(hand_in):
+    file, out = hand_in({"ann": "One."})
+    with open_page() as page, served(file, out) as (_, address):
+        other = opened(page.context.browser.new_page(), address)
+        other.route("**/state*", lambda route: route.abort())  # so that it has not heard yet
+        press(opened(page, address), "1")
+        expect(page.locator("#score")).to_have_text("1.5 of 2")
+        press(other, "z")
+        expect(other.locator("#notice")).to_contain_text("not saved")
+        other.unroute("**/state*")
+        expect(other.locator("#score")).to_have_text("1.5 of 2")
+    assert marks(out) == {("ann", "why"): "1.5"}
+
+
+def test_nothing_of_a_students_runs_or_is_fetched(hand_in):
+    asked = []
+
+    class Listener(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Listener) as listener:
+        threading.Thread(target=listener.serve_forever, daemon=True).start()
+        file, out = hand_in({"mal": hostile(f"http://127.0.0.1:{listener.server_port}")})
+        # With the pages' own policy off, the sanitiser stands alone.
+        with open_page(bypass_csp=True) as page, served(file, out) as (_, address):
+            for url in (
+                address,
+                (out / "report.html").as_uri(),
+                (out / "feedback/mal.html").as_uri(),
+            ):
+                page.goto(url)
+                page.get_by_text("seen").first.wait_for(state="attached")
+                page.wait_for_timeout(300)
+                assert page.url == url and page.evaluate("window.ran") is None
+            drawings = page.locator("img").evaluate_all(
+                "all => all.map(i => [i.src, i.naturalWidth])"
+            )
+            assert drawings and {width for _, width in drawings} == {9}
+            page.goto(drawings[0][0])
+            assert page.evaluate("window.ran") is None
+        listener.shutdown()
+    assert asked == []
+
+
+def test_only_this_machine_with_the_token_is_answered(hand_in):
+    with served(*hand_in({"ann": "One."})) as (_, address):
+        url = urlsplit(address)
+
+        def status(path, method="GET", **headers):
+            with contextlib.closing(http.client.HTTPConnection(url.netloc)) as connection:
+                connection.request(method, path, headers=headers)
+                return connection.getresponse().status
+
+        assert url.hostname == "127.0.0.1" and status(f"/state?{url.query}") == 200
+        assert status("/") == status("/state?token=%C3%A9") == 403
+        assert status("/marks?token=0", "POST") == 403
+        assert status(f"/state?{url.query}", Host="rebound.example") == 403
