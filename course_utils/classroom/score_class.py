@@ -104,13 +104,23 @@ class _Batch:
         around = submission.around(work.name)
 
         def beside(name: str) -> bytes | None:
-            return submission.read(file) if (file := around.get(plain_path(name))) else None
+            with contextlib.suppress(KeyError, Unreadable):
+                return submission.read(around[plain_path(name)])
+            return None
 
         found = self.layout.read(work.notebook)
-        result.elsewhere = self.answers.put(found.elsewhere, beside)
-        for id, parts in found.answers.items():
-            written = self.answers.put(parts, beside)
-            result.marks[id] = Mark(message=found.doubts.get(id, ""), written=written)
+        for id, parts in {**found.answers, "": found.elsewhere}.items():
+            try:
+                mark = Mark(
+                    message=found.doubts.get(id, ""), written=self.answers.put(parts, beside)
+                )
+            except OSError:
+                raise
+            except Exception:  # one answer never stops the batch
+                logging.getLogger(__name__).exception("Drawing %a failed.", work.name)
+                mark = Mark(message="We could not draw this answer. Open the notebook to read it.")
+            result.marks[id] = mark
+        result.elsewhere = result.marks.pop("").written
 
     def result(self, submission: Submission, logins: list[str]) -> Result:
         result, notebooks, used = Result(), [], list[bytes]()

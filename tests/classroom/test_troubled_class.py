@@ -71,7 +71,7 @@ def graded(tmp_path_factory, assignment, answered, formats, walls):
         "spins": {"linear_cost": "def linear_cost(theta, X, y):\n    while True: pass"},
         "dies": {"linear_cost": "def linear_cost(theta, X, y):\n    import os; os._exit(1)"},
         "smuggles": {
-            "worst_miss": "def worst_miss(*a):\n    raise IndexError('out of range SMU' + f'GGLED {a}')"
+            "worst_miss": "def worst_miss(*a):\n    raise IndexError(f'range SMU\\x47GLED {a}')"
         },
         "copied": {
             "my_mean_price": "my_mean_price = cu.personal_rows('right', 'hw/my_mean_price', "

@@ -32,7 +32,11 @@ _lexer, _formatter = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
 def decoded(text: str) -> bytes:
-    return base64.b64decode(re.sub("[^A-Za-z0-9+/]", "", text).encode() + b"A==")
+    """Nothing, if it is not base64."""
+    try:
+        return base64.b64decode(text.encode() + b"==")
+    except ValueError:
+        return b""
 
 
 def without_pictures(text: str) -> tuple[str, dict[str, bytes]]:

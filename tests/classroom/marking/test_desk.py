@@ -1,0 +1,223 @@
+"""Marks given on the screen, beside a person who edits marks.csv, crashes and regrades."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from nbformat.v4 import new_markdown_cell
+
+from course_utils import files
+from course_utils.classroom.marking.desk import Desk
+from course_utils.classroom.marks_file import Entry, edited, parse_marks
+from course_utils.classroom.report import write_results
+from course_utils.classroom.rubric import as_cell, lines_in, points_for, tidy_line
+from course_utils.errors import InputError
+from tests.marking import png
+
+CANCEL, LARGE, SLIP = "Errors cancel", "Large misses count more", "A slip"
+WORKSHEET = "Identifier,Full name,Email address,Group,Status,Grade,Maximum Grade\n"
+
+
+@pytest.fixture
+def desk(hand_in):
+    return Desk(*hand_in({"ann": "One.", "bob": "Two.", "cyd": "Three."}))
+
+
+def shown(desk, item="why"):
+    desk.refresh()
+    return {row["student"]: row for row in desk.state(item)["rows"]}
+
+
+def give(desk, student, item="why", row=None, **mark):
+    row = row or shown(desk, item)[student]
+    desk.give(item, [row | {"was": row["given"], "given": row["given"] | mark}])
+
+
+def points(desk):
+    return [row["points"] for row in shown(Desk(desk.file, desk.out)).values()]
+
+
+def edit(desk, old, new, text=None):
+    text = text or desk.book.path.read_text("utf-8-sig")
+    assert old in text
+    desk.book.path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("worths", "total"), [([1, 0.5], 1.5), ([-0.5], 1.5), ([0, -0.5], 0), ([2, 1], 2), ([], None)]
+)
+def test_lines_add_up_and_deductions_alone_come_off_full_marks(worths, total):
+    assert points_for(dict(zip("ab", worths, strict=False)), 2) == total
+
+
+def test_a_new_worth_moves_every_mark_but_those_that_were_typed(desk):
+    for student in ("ann", "bob", "cyd"):
+        give(desk, student, lines=[CANCEL, SLIP] if student == "bob" else [CANCEL])
+    edit(desk, "cyd,why,1.5", "cyd,why,0.7")
+    desk.set_line("why", CANCEL, "They cancel", 1)
+    assert points(desk) == [1, 0.5, 0.7]
+    desk.refresh()
+    assert list(desk.lines(desk.item("why"))) == ["They cancel", LARGE, SLIP]
+    with pytest.raises(InputError, match="in use"):
+        desk.set_line("why", SLIP, "", 0)
+
+
+@pytest.mark.parametrize("first_save", [False, True])
+def test_a_spreadsheet_that_saves_an_old_copy_loses_nothing(desk, first_save):
+    if first_save:
+        give(desk, "ann", comment="Hm")
+    old = desk.book.path.read_text("utf-8-sig")
+    for student in ("ann", "bob", "cyd"):
+        give(desk, student, typed=2)
+    edit(desk, "cyd,why,,", "cyd,why,,See me", old.replace("bob,why,,", "bob,why,1,"))
+    grades, _ = write_results(desk.assignment, desk.out)
+    assert [g.total for g in grades] == [3, 2, 3] and shown(desk)["cyd"]["given"][
+        "comment"
+    ] == "See me"
+
+
+def test_a_mark_cleared_in_the_file_stays_cleared(desk):
+    give(desk, "ann", lines=[CANCEL])
+    edit(desk, "ann,why,1.5", "ann,why,")
+    give(desk, "bob", typed=1)
+    assert points(desk) == [None, 1, None]
+
+
+def test_what_a_person_put_in_the_file_is_kept(desk, rows):
+    text = "Week 3\nItem;Student;Points;Marker\nwhy;ann;;Zoë\nwhy;gone;1;Al\nwhy;bob;0,5;Al\n"
+    desk.book.path.write_bytes(text.encode("cp1252"))
+    give(desk, "ann", lines=[CANCEL], comment="=1+1")
+    saved = desk.book.path.read_text("utf-8-sig")
+    assert "Week 3\nItem;Student;Points;Marker;" in saved and "why;ann;1,5;Zoë;'=1+1;" in saved
+    assert "why;gone;1;Al\nwhy;bob;0,5;Al\n" in saved and points(desk) == [1.5, 0.5, None]
+
+
+def test_a_file_that_cannot_be_read_is_not_written_over(desk):
+    row = shown(desk)["ann"]
+    edit(desk, "bob,why,,", "bob,why,lots,")
+    before = desk.book.path.read_bytes()
+    with pytest.raises(InputError, match="'lots' is not a number"):
+        give(desk, "ann", row=row, typed=1)
+    assert desk.book.path.read_bytes() == before
+
+
+def test_marks_outlast_a_locked_file_a_torn_journal_and_a_deletion(desk, monkeypatch):
+    replace = files.replace
+
+    def refuse(path, content):
+        if path.name == "marks.csv":
+            raise PermissionError(13, "Permission denied")
+        replace(path, content)
+
+    monkeypatch.setattr(files, "replace", refuse)
+    give(desk, "ann", typed=1)
+    give(desk, "bob", typed=2)
+    assert "cannot be written" in desk.state("why")["warnings"][0]
+    monkeypatch.undo()
+    with desk.book.journal.open("a") as journal:
+        journal.write('\n{"format": 1, "sa')
+    give(desk, "cyd", typed=0)
+    desk.book.path.unlink()
+    assert points(desk) == [1, 2, 0]
+
+
+def test_a_save_that_is_sent_twice_is_no_conflict_but_another_is(desk):
+    row = shown(desk)["ann"]
+    give(desk, "ann", row=row, lines=[CANCEL])
+    give(desk, "ann", row=row, lines=[CANCEL])
+    with pytest.raises(InputError, match="another tab"):
+        give(desk, "ann", row=row, typed=0)
+
+
+def test_a_regrade_keeps_marks_and_asks_about_new_work(desk, hand_in):
+    def scan(colour):
+        pasted = {"a.png": {"image/png": png(colour=colour)}}
+        return [new_markdown_cell("![](attachment:a.png)", attachments=pasted)]
+
+    hand_in({"cyd": scan("red")})
+    for student in ("ann", "bob", "cyd"):
+        give(desk, student, typed=2)
+    before = shown(desk)["bob"]
+    hand_in({"bob": "Other.", "cyd": scan("blue"), "dee": "Four."})
+    assert [row["total"] for row in shown(desk).values()] == [3, None, None, None]
+    with pytest.raises(InputError, match="new work"):
+        give(desk, "bob", row=before, typed=1)
+    give(desk, "bob", comment="A comment confirms nothing.")
+    assert shown(desk)["bob"]["stale"]
+    give(desk, "bob")
+    assert shown(desk)["bob"]["total"] == 3
+
+
+def test_a_blank_with_text_elsewhere_is_no_true_blank(hand_in):
+    stray = [new_markdown_cell("## Before you hand in\n\nThey cancel.")]
+    desk = Desk(*hand_in({"ann": "", "bob": stray}))
+    assert [row["blank"] for row in shown(desk).values()] == [True, False]
+    assert "They cancel." in desk.answer("why", "bob")
+
+
+def test_canvas_lateness_waits_for_its_days(hand_in, rows):
+    desk = Desk(*hand_in({"doejo_LATE_7_1_hw": "One.", "roeal_8_2_hw": "One."}))
+    for student in ("doejo_7", "roeal_8"):
+        give(desk, student, typed=2)
+    assert [(r["needs"], r["total"]) for r in shown(desk, "late").values()] == [
+        (True, None),
+        (False, 3),
+    ]
+    assert ["doejo_7", "late", ""] in [row[:3] for row in rows(desk.book.path)]
+    for days, total in [(2, 2.4), (0, 3), (30, 0)]:
+        give(desk, "doejo_7", "late", typed=days)
+        assert shown(desk)["doejo_7"]["total"] == total
+
+
+def test_moodle_gives_days_names_and_one_answer_for_a_group(hand_in, tmp_path, rows):
+    people = [
+        ("Jo Doe", "", "2 days 3 hours"),
+        ("Al Roe", "Owls", "5 mins 1 sec"),
+        ("Bo Poe", "Owls", "1 day"),
+    ]
+    lines = (
+        f"Participant {k},{name},{name[:2]}@example.edu,{group},Submitted - {late} late,,3\n"
+        for k, (name, group, late) in enumerate(people, 1)
+    )
+    (book := tmp_path / "book.csv").write_text(WORKSHEET + "".join(lines))
+    names = ["Jo Doe_1_assignsubmission_file/hw", "Owls_9_assignsubmission_file/hw"]
+    desk = Desk(*hand_in(dict.fromkeys(names, "One."), options=["--gradebook", book]))
+    book.unlink()
+    for student in list(answers := shown(desk)):
+        give(desk, student, typed=2)
+    write_results(desk.assignment, desk.out)
+    assert len(answers) == 2 and [row[-2] for row in rows(desk.out / "gradebook.csv")[1:]] == [
+        "2.10",
+        "2.70",
+        "2.70",
+    ]
+    header, first, *_ = rows(desk.out / "grades.csv")
+    assert (header[-3:-1], first[-3:-1]) == (["name", "login"], ["Al Roe", "Al@example.edu"])
+    assert "Late by 3 days: 30% off." in (desk.out / "report.html").read_text("utf-8")
+
+
+def test_a_folder_that_does_not_fit_is_refused(desk, course, tmp_path):
+    assert "Run `course grade`" in course("mark", desk.file, tmp_path / "absent")[0]
+    desk.file.write_text(desk.file.read_text().replace("points = 1\n", "points = 4\n"))
+    assert "other items or points" in course("mark", desk.file, desk.out)[0]
+
+
+def test_stored_marks_and_saves_open(desk, formats):
+    for name, target in {
+        "marks-1-rubric.csv": desk.book.path,
+        "saves-1.jsonl": desk.book.journal,
+    }.items():
+        target.write_bytes((formats / name).read_bytes())
+    assert points(desk) == [1, 2, 0.5] and shown(desk)["ann"]["given"]["lines"] == [SLIP, CANCEL]
+
+
+TEXT = st.text("ab5 ,;'\"=-[]+\né", max_size=12)
+
+
+@given(comment=TEXT, line=TEXT.map(tidy_line), separator=st.sampled_from(",;\t"))
+def test_a_row_reads_back_as_it_was_given(assignment, comment, line, separator):
+    comment = comment.strip(" \n,;'")
+    lines = {f"a{line}b": -0.25, "[+1]x": 1}
+    entry = Entry("a", "why", 1, comment, "v0123abcd", as_cell(lines))
+    empty = parse_marks(separator.join(["student", "item", "points"]).encode(), assignment, ["a"])
+    back = parse_marks(edited(empty, [entry], 7), assignment, ["a"])
+    assert (back.get(entry.key), back.save, lines_in(entry.rubric)) == (entry, 7, lines)
