@@ -112,6 +112,7 @@ const ACTIONS = {
   s: () => give(() => ({})),
   b: () => give(() => ({ lines: [], typed: 0 }), view.state.rows.filter((row) => row.blank && isLeft(row))),
   u: undo,
+  w: () => document.querySelector("main").classList.toggle("wide"),
   h: () => option("hide"),
   i: () => option("apart"),
   a: () => option("all"),
@@ -177,7 +178,7 @@ function find(text) {
 }
 
 addEventListener("click", ({ target, detail }) => {
-  const key = target.closest("button[data-key]")?.dataset.key;
+  const key = target.matches("#answer img") ? "w" : target.closest("button[data-key]")?.dataset.key;
   const line = target.matches("#lines [type=checkbox]") && target.closest(".line");
   if (key) act(ACTIONS[key]);
   else if (line) act(() => toggleLine([...$("lines").children].indexOf(line)));

@@ -186,7 +186,9 @@ def _needs(text: str, function: Function) -> list[str]:
         return []
     names = source.functions_of(function)[0].__globals__
     exercises = [name for name, value in names.items() if isinstance(value, Exercise)]
-    return source.needed_by(text, function, ["np", function.__name__, *exercises])
+    found = source.needed_by(text, function, ["np", function.__name__, *exercises])
+    # A notebook has no file, and what lay beside theirs lies beside it.
+    return ['__file__ = "./own.py"'] * any("__file__" in part for part in [text, *found]) + found
 
 
 def exercise(

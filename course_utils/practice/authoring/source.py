@@ -1,6 +1,7 @@
 """A function or a class as the text that a learner sees: no decorators and no annotations."""
 
 import ast
+import builtins
 import inspect
 import linecache
 import re
@@ -137,4 +138,6 @@ def needed_by(text: str, thing: Any, without: Collection[str]) -> list[str]:
     while wanted != before:
         before = wanted
         wanted = wanted.union(*(read for _, read, sets, _ in statements if sets & wanted))
-    return [code for code, _, sets, everything in statements if sets & wanted or everything]
+    known = (sets for _, _, sets, _ in statements)
+    unknown = wanted.difference(without, dir(builtins), names_in(text)[1], ["__file__"], *known)
+    return [code for code, _, sets, star in statements if sets & wanted or (star and unknown)]

@@ -1,5 +1,7 @@
 """The private half of the lab."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from helpers import draw_batch, load_birds
@@ -7,6 +9,7 @@ from scipy.linalg import lstsq
 
 from course_utils.practice import exercise, probe
 
+HERE = Path(__file__).parent
 SPOTS = [(6, 2), (4, 1)]
 
 
@@ -123,7 +126,7 @@ def subgradient_descent(y, tx, w, batch, steps, rate):
 
 @exercise(title="Heaviest", statement="Name the species with the greatest mean mass.")
 def heaviest():
-    return pd.read_csv("data/birds.csv").groupby("species")["mass"].mean().idxmax()
+    return pd.read_csv(HERE / "data/birds.csv").groupby("species")["mass"].mean().idxmax()
 
 
 def flocks(rng):
