@@ -1,7 +1,10 @@
 """A class of written answers, graded and ready to mark. conftest.py loads the fixture."""
 
 import base64
+import contextlib
 import io
+import subprocess
+import sys
 
 import nbformat
 import pytest
@@ -78,6 +81,16 @@ def hostile(address):
         new_markdown_cell(text, attachments={"a.svg": {"image/svg+xml": svg}}),
         new_code_cell(f"# {html}", outputs=[*outputs, new_output("stream", text=html)]),
     ]
+
+
+@contextlib.contextmanager
+def served(file, out):
+    command = [sys.executable, "-m", "course_utils", "mark", file, out, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server, server.stdout.readline().split()[-1]
+        finally:
+            server.kill()
 
 
 @pytest.fixture

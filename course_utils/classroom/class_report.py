@@ -16,6 +16,7 @@ from .rubric import lines_in
 from .student_pages import Pages
 
 WAITS, BY_HAND = "waits for you", "marked by you"
+DOCSTRING = re.compile(r'(?s)(?<=:\n) +""".*?""" *\n')
 
 
 class Row(NamedTuple):
@@ -43,7 +44,7 @@ def _losses(item: Item, marks: Mapping[str, Mark]) -> list[Row]:
         those = [marks[student] for student in students]
         example = min(those, key=lambda mark: (not mark.code, len(mark.code)))
         lead = "For example: " * any(mark.message != example.message for mark in those)
-        code = "" if name == "not attempted" else example.code
+        code = "" if name == "not attempted" else DOCSTRING.sub("", example.code)
         rows.append(Row(name, students, lead + example.message, code))
     return rows
 
@@ -88,12 +89,14 @@ def class_report(grades: list[Grade], pages: Pages, links: Mapping[str, str]) ->
     # A group's work counts once, but for a member whose marks are their own.
     alike = (g.group if g.group and g.group.result == g.result else g for g in grades)
     results = {grade.student: grade for grade in alike}
+    namesakes = Counter(grade.name for grade in grades)
     summaries = [_summary(item, results, pages) for item in assignment.items]
     exercises = [summary for summary in summaries if summary["item"].automatic]
     return pages.render(
         "report",
         grades=grades,
         links=links,
+        called={g.student: g.name for g in grades if namesakes[g.name] == 1},
         totals=totals,
         median=statistics.median(totals) if totals else None,
         bands=[

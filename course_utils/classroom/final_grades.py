@@ -21,12 +21,12 @@ def dated(entries: Entries, cohort: Cohort, out: Path) -> Entries:
     """A mark typed with no version is for the submission that the grader first saw it with."""
     store = out / STATE / "marked.json"
     seen, now = json.loads(store.read_bytes()) if store.exists() else None, {}
-    versions = {name: g.result.version for g in cohort.grades for name in g.names}
+    results = {name: g.result for g in cohort.grades for name in g.names}
     found = dict(entries)
     for key, entry in entries.items():
         if not entry.version and entry.points is not None:
             name = json.dumps(entry[:3])
-            now[name] = (seen or {}).get(name, versions[entry.student] or "none")
+            now[name] = (seen or {}).get(name, results[entry.student].version_of(entry.item))
             found[key] = entry._replace(version=now[name])
     if now != seen:
         files.replace(store, json.dumps(now))
@@ -40,10 +40,11 @@ def entry_for(grade: Grade, id: str, entries: Entries) -> Entry | None:
 
 
 def is_stale(entry: Entry, grade: Grade) -> bool:
-    """A version's first nine characters stand for the text of the cells, and may stand alone."""
-    version = grade.result.version or "none"
+    """That of the whole submission will do for any item, as will its first nine characters."""
+    whole = grade.result.version
+    versions = grade.result.version_of(entry.item), whole, whole[:9]
     is_for_work = entry.points is not None and entry.item != "late"
-    return is_for_work and entry.version not in (version, version[:9])
+    return is_for_work and entry.version not in filter(None, versions)
 
 
 def _by_hand(item: Item, mark: Mark, entry: Entry) -> Mark:
@@ -76,7 +77,7 @@ def _lateness(grade: Grade, assignment: Assignment) -> float | str:
 def _settled(draft: Grade, assignment: Assignment, entries: Entries, late: float | str) -> Grade:
     marks, items = dict(draft.result.marks), {item.id: item for item in assignment.items}
     grade = replace(draft, result=replace(draft.result, marks=marks), waits={})
-    grade.notes = [*draft.notes, *draft.result.notes]
+    grade.notes = list(draft.notes)
     own: dict[str, float] = {}
     listed, stale = set(), False
     for id in [*items, "late", "total"]:
@@ -84,10 +85,11 @@ def _settled(draft: Grade, assignment: Assignment, entries: Entries, late: float
             continue
         listed.add(id)
         if is_stale(entry, grade):
-            grade.notes.append(
-                f"The submission changed after {id} was marked. Look again, then set its version "
-                f"to {grade.result.version or 'none'}."
-            )
+            if draft.result.marks or id == "total":  # or there is nothing to look at
+                grade.notes.append(
+                    f"The submission changed after {id} was marked. Look again, then set its "
+                    f"version to {grade.result.version_of(id)}."
+                )
             stale = True
             continue
         if entry.points is not None:
@@ -97,11 +99,11 @@ def _settled(draft: Grade, assignment: Assignment, entries: Entries, late: float
         elif id in own or entry.comment:
             marks[id] = _by_hand(items[id], marks.get(id, Mark()), entry)
     grade.late = own.get("late", 0 if isinstance(late, str) else late)
+    if "total" in own:
+        grade.total, grade.late = own["total"], 0
+        return grade
     if grade.late:
         grade.notes.append(assignment.late_note(grade.late))
-    if "total" in own:
-        grade.total = own["total"]
-        return grade
     if grade.submission and grade.person and grade.person.held:
         grade.waits["total"] = grade.person.held
     if isinstance(late, str) and "late" not in own:
@@ -126,6 +128,7 @@ def final_grades(assignment: Assignment, cohort: Cohort, entries: Entries) -> li
     grades = [_settled(g, assignment, entries, _lateness(g, assignment)) for g in cohort.grades]
     members: dict[Grade, list[Grade]] = {}
     for grade in grades:
+        grade.notes += grade.result.notes  # last, as they ask nothing of the instructor
         if grade.twice:
             grade.total = None
             grade.notes.append("Another submission belongs to the same student. Remove one.")

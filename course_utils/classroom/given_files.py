@@ -29,8 +29,10 @@ def read_files(top: Section, private: Sequence[Path]) -> dict[str, Path]:
             if any(part.startswith((".", "__pycache__")) for part in file.relative_to(path).parts):
                 continue
             given = file.relative_to(folder).as_posix()
-            if any(filecmp.cmp(file, secret, shallow=False) for secret in private):
-                top.fail("files", f"{given} is private, and students would get it.")
+            for secret in (one for one in private if filecmp.cmp(file, one, shallow=False)):
+                copy = f"is a copy of {secret.name}, which " * (not file.samefile(secret))
+                why = "This file, your `own` file and each model's `test` are never handed out."
+                top.fail("files", f"{given} {copy}is private. {why}")
             found[given], size = file, size + file.stat().st_size
             if len(found) > MAX_FILES or size > MAX_BYTES:
                 top.fail("files", f"the limit is {MAX_FILES:,} files and {MAX_BYTES // 10**9} GB.")

@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from .. import files, notebook_files
-from ..practice.authoring.exercise import Exercise, File
+from ..practice.authoring.exercise import Exercise
 from ..practice.running.data import kind_of
 from ..practice.running.key import Key
 from ..practice.running.values import columns_of, form
 from .assignment import Assignment, SetUp
 from .items import Item
 from .lessons import lesson
+from .literals import can_be_written, literal
 from .written import CLOSING, PLACEHOLDER, RULES, code_marker, marker
 
 SET_UP = """import numpy as np
@@ -70,40 +69,11 @@ def opening(assignment: Assignment) -> list[NotebookNode]:
     return cells if "" in assignment.notebooks else cells[:1]
 
 
-def _literal(value: Any) -> str:
-    """Code that makes this value."""
-    match value:
-        case pd.DataFrame():
-            return f"pd.DataFrame({_literal(value.to_dict('list'))}{_index(value)})"
-        case pd.Series():
-            return f"pd.Series({_literal(value.tolist())}{_index(value)})"
-        case np.ndarray():
-            return f"np.array({_literal(value.tolist())})"
-        case np.generic():
-            return _literal(value.item())
-        case File():
-            return f"cu.practice.File({value.text!r})"
-        case dict():
-            return "{" + ", ".join(f"{_literal(k)}: {_literal(v)}" for k, v in value.items()) + "}"
-        case list():
-            return f"[{', '.join(map(_literal, value))}]"
-        case tuple():
-            return f"({''.join(f'{_literal(part)}, ' for part in value).rstrip()})"
-        case float() if not np.isfinite(value):
-            return repr(value).replace("nan", "np.nan").replace("inf", "np.inf")
-    if value is pd.NA:
-        return "pd.NA"
-    return f"pd.{value!r}" if type(value).__module__.startswith("pandas") else repr(value)
-
-
-def _index(table: pd.DataFrame | pd.Series) -> str:
-    labels = table.index.tolist()
-    return "" if labels == list(range(len(table))) else f", index={_literal(labels)}"
-
-
 def _form_check(assignment: Assignment, exercise: Exercise) -> str:
     """A call that holds a sample input and the form of a right result, and no result."""
     key = assignment.key(exercise.id, "anyone") if exercise.personal else Key(exercise)
+    if not can_be_written(key.inputs[0]):
+        return ""
     want = key.wanted[0]
     shape = kind_of(want) if key.holds_data else form(key.expected[0])
     lines = [f'"{exercise.id}"', exercise.id, f"shape={shape!r}"]
@@ -112,7 +82,7 @@ def _form_check(assignment: Assignment, exercise: Exercise) -> str:
     lines += [f"use={exercise.use.__name__}"] if exercise.use else []
     lines += ["table=True"] if columns_of(key.expected[0]) else []
     if key.inputs[0]:
-        sample = "".join(f"        {_literal(arg)},\n" for arg in key.inputs[0])
+        sample = "".join(f"        {literal(arg)},\n" for arg in key.inputs[0])
         lines.append(f"sample=[\n{sample}    ]")
         lines += [
             f"libraries={key.terms.libraries!r}",
@@ -141,17 +111,21 @@ def _cells(assignment: Assignment, item: Item, solved: bool) -> Iterator[Noteboo
         if item.code is not None:
             code = item.answer_code if solved else item.code
             yield new_code_cell(f"{code_marker(item.id)}\n{code}")
-        yield new_markdown_cell(f"{marker(item.id)}\n\n{item.answer if solved else PLACEHOLDER}")
+        lines = "".join(f"\n- {worth:+g}: {text}" for text, worth in item.rubric.items())
+        words = f"{item.answer}\n{lines}".strip() if solved else PLACEHOLDER
+        yield new_markdown_cell(f"{marker(item.id)}\n\n{words}")
         return
     if exercise.use:
         yield new_code_cell(f"# This is how {item.id} will be tried.\n{exercise.use_text}")
     if exercise.personal:
-        name, rows = exercise.personal
-        draw = f'cu.personal_rows(LOGIN, "{assignment.name}/{item.id}", "{name}", {rows})'
+        name, rows, *columns = exercise.personal
+        about = ", ".join([f'"{name}"', str(rows), *map(literal, columns)])
+        draw = f'cu.personal_rows(LOGIN, "{assignment.name}/{item.id}", {about})'
         yield new_code_cell(f"{item.id}_data = {draw}\n{item.id}_data.head()")
     code = solution(assignment, exercise) if solved else exercise.starter
     check = _form_check(assignment, exercise) if item.private else f'check("{item.id}", {item.id})'
-    yield new_code_cell(f"{code}\n\n\n{check}")
+    together = [f"{code}\n\n\n{check}".rstrip()]
+    yield from map(new_code_cell, [code, check] if check.count("\n") > 20 else together)
     if not item.private:
         yield new_code_cell(f'hint("{item.id}")')
     elif exercise.hints:

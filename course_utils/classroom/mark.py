@@ -14,6 +14,7 @@ class Mark:
     put_right: list[str] = field(default_factory=list)  # earlier answers, so as to charge once
     code: str = ""  # the student's, for an answer that the grader runs
     written: str = ""  # the name of a written answer in the store; none if it is blank
+    version: str = ""  # of a written answer
     absent: bool = False  # whether the notebook that would hold it was not handed in
     comment: str = ""  # the instructor's
     rubric: str = ""  # the lines that they chose, as marks.csv holds them

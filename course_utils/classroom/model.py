@@ -1,5 +1,6 @@
 """A model, scored on rows that the student never sees. Their targets never leave this process."""
 
+import builtins
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +14,9 @@ from ..fitting.reading import read_table
 from ..maths import metrics
 from ..practice.challenges import measures
 from ..practice.diagnosis.conduct import no_result
-from ..practice.diagnosis.finding import Finding, look_at
-from ..practice.diagnosis.raised import explain
+from ..practice.diagnosis.finding import Finding
+from ..practice.diagnosis.raised import explain, placed
+from ..practice.running.data import is_numbers, unlabelled
 from ..practice.running.observe import Outcome, Record
 from ..practice.running.values import MAX_SIZE, as_array
 from .mark import Mark, blank
@@ -71,8 +73,12 @@ class Trial:
         if not record.is_function:
             return Finding("not a function", "It must be a function of `train` and `new`.")
         if outcome.error:
-            stops = Finding("stops with an error", "Your function stops with an error.")
-            return explain(outcome) or stops._replace(own=look_at("", outcome.line))
+            kind = outcome.error if outcome.error in dir(builtins) else "an error"
+            about = " It is about NaN: look for gaps in `train` and `new`." * (
+                "NaN" in outcome.text
+            )
+            stops = Finding("stops with an error", f"Your function stops with {kind}.{about}")
+            return (not about and explain(outcome)) or stops._replace(**placed(outcome))
         if (got := _predictions(outcome, takes)) is None:
             return no_result(record, outcome) or NOT_ONE_EACH
         y = self.test[self.target].to_numpy()
@@ -90,11 +96,15 @@ class Trial:
             return float(self.measure.of(y, got))
 
 
+def figure(score: float) -> str:
+    return np.format_float_positional(score, 5, fractional=False, trim="-")
+
+
 def _predictions(outcome: Outcome, takes: str) -> np.ndarray | None:
-    data = outcome.data
+    data = unlabelled(outcome.whole)
     if takes == LABELS and isinstance(data, list) and all(isinstance(one, str) for one in data):
         return np.array(data, dtype=object)
-    array = as_array(outcome.value) if outcome.kind == "value" and data is None else None
+    array = as_array(outcome.value) if outcome.kind == "value" and is_numbers(data) else None
     return None if array is None else np.atleast_1d(array.squeeze())
 
 
@@ -165,12 +175,14 @@ class Model:
         measure, target = self.trial.measure, self.trial.target
         asked = {CHANCES: f"probability that `{target}` is `{self.trial.positive}`"}
         bound = "least" if measure.sign > 0 else "most"
-        goals = "\n".join(f"| at {bound} {score:g} | {points:g} |" for score, points in self.goals)
+        goals = "\n".join(
+            f"| at {bound} {figure(score)} | {points:g} |" for score, points in self.goals
+        )
         return (
             f"Write `{self.id}(train, new)`. The DataFrame `train` is "
             f'`cu.read_table("{self.given}")`, and `new` has the same columns but for `{target}`. '
             f"For each row of `new`, return the {asked.get(measure.takes, f'predicted `{target}`')}"
-            ". You may use any library. The grader scores it on rows that you have not seen.\n\n"
+            ". The grader allows any library, and scores it on rows that you have not seen.\n\n"
             f"| Its {measure.name} | Points |\n| --- | --- |\n{goals}"
         )
 
@@ -192,11 +204,11 @@ class Model:
         measure = self.trial.measure
         reached = (given for goal, given in self.goals if measure.sign * (score - goal) >= -1e-12)
         earned = next(reached, 0)
-        said = f"On the unseen rows, its {measure.name} is {score:.4g}."
+        said = f"On the unseen rows, its {measure.name} is {figure(score)}."
         if earned == points:
             return Mark(points, said)
         name = "short of the top goal" if earned else "short of every goal"
-        return Mark(earned, f"{said} Full marks need {self.goals[0][0]:g}.", name)
+        return Mark(earned, f"{said} Full marks need {figure(self.goals[0][0])}.", name)
 
 
 def _starter(id: str) -> str:

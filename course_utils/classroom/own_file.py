@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+import pickle
 import runpy
 import sys
 import traceback
@@ -18,6 +19,7 @@ from ..practice.authoring.source import names_in
 from ..practice.running.chance import seeded
 from ..practice.running.data import difference
 from ..practice.running.key import BrokenExercise, Key
+from .literals import can_be_written
 from .personal import personal_rows
 from .sections import AssignmentError
 
@@ -83,7 +85,12 @@ def _fault(exercise: Exercise, keys: list[Key], others: Mapping[str, Exercise]) 
         )
     reads, sets = names_in(text := exercise.solution())
     if unlisted := sorted((reads - sets) & {*others, *bank.exercises()}):
-        return f"its reference calls {unlisted[0]}, so give it uses=[{unlisted[0]}]"
+        needed = ", ".join([*(step.id for step in exercise.uses), *unlisted])
+        return f"its reference calls {' and '.join(unlisted)}, so give it uses=[{needed}]"
+    try:
+        pickle.dumps(a.inputs)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return "a probe holds a function or an object of your own. Pass that to the answer in use="
     names: dict[str, Any] = {"np": np}
     with seeded(0):
         exec(f"{text}\n{exercise.use_text}", names)
@@ -94,6 +101,8 @@ def _fault(exercise: Exercise, keys: list[Key], others: Mapping[str, Exercise]) 
 
 def _doubts(exercise: Exercise, keys: list[Key]) -> Iterator[str]:
     """A faulty mistake costs nobody a mark, unless `partial` names it. It is only never found."""
+    if not can_be_written(keys[0].inputs[0]):
+        yield f"The sample for {exercise.id} cannot be written as code, so students get no check."
     for k, (name, message, _) in enumerate(exercise.mistakes):
         runs = [(key, key.run(key.exercise.mistakes[k].function)) for key in keys]
         first, about = runs[0][1][0], f"Your mistake {name!r} in {exercise.id}"

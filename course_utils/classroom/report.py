@@ -40,11 +40,15 @@ def _table(assignment: Assignment, grades: list[Grade]) -> Iterator[list[Any]]:
 
 
 def _zipped(replies: dict[str, str]) -> bytes:
+    """Canvas hands a reply back under the name of the upload, so a zip is answered by a zip."""
     with zipfile.ZipFile(
         data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
     ) as archive:
         for name, text in replies.items():
-            archive.writestr(name, text.encode(errors="replace"))
+            is_zip = name.lower().endswith(".zip")
+            archive.writestr(
+                name, _zipped({"feedback.html": text}) if is_zip else text.encode(errors="replace")
+            )
     return data.getvalue()
 
 
@@ -66,7 +70,7 @@ def _write(assignment: Assignment, cohort: Cohort, grades: list[Grade], out: Pat
         totals = {g.person.platform_id: g.total for g in grades if g.person and g.total is not None}
         contents[name] = Gradebook(out / DOWNLOAD, assignment, *cohort.gradebook).upload(totals)
     rows = (
-        Entry((g.group or g).student, id, version=g.result.version)
+        Entry((g.group or g).student, id, version=g.result.version_of(id))
         for g in grades
         for id in g.unlisted
     )
@@ -98,7 +102,9 @@ def write_results(
             cohort.save(assignment, out)
             results = [grade.result for grade in cohort.grades]
             names = {m.written for r in results for m in r.marks.values()}
-            Pages(assignment, out).answers.keep_only(names | {r.elsewhere for r in results})
+            Pages(assignment, out).answers.keep_only(
+                names | {n for r in results for n in (r.elsewhere, r.attached)}
+            )
         marks = Book(out, assignment, cohort.names).read()
         grades = final_grades(assignment, cohort, dated(marks.entries, cohort, out))
         return grades, [*marks.warnings, *cohort.warnings, *_write(assignment, cohort, grades, out)]

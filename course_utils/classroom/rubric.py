@@ -21,9 +21,18 @@ def lines_in(cell: str) -> dict[str, float]:
     return {text.strip(): float(worth) for worth, text in zip(parts[::2], parts[1::2], strict=True)}
 
 
-def points_for(lines: Lines, most: float) -> float | None:
+def _start(lines: Lines, most: float) -> float:
     """Lines add up from 0. Deductions alone come off full marks."""
-    if not lines:
-        return None
-    start = most if all(worth < 0 for worth in lines.values()) else 0
-    return round(min(most, max(0, start + sum(lines.values()))), 4)
+    return most if all(worth < 0 for worth in lines.values()) else 0
+
+
+def points_for(lines: Lines, most: float) -> float | None:
+    total = _start(lines, most) + sum(lines.values())
+    return round(min(most, max(0, total)), 4) if lines else None
+
+
+def working(lines: Lines, most: float) -> str:
+    """The sum, written out, wherever a deduction makes its start matter."""
+    terms = (f"{'−' if worth < 0 else '+'} {abs(worth):g}" for worth in lines.values())
+    has_deduction = any(worth < 0 for worth in lines.values())
+    return " ".join([f"{round(_start(lines, most), 2):g}", *terms]) * has_deduction

@@ -24,7 +24,8 @@ from .sandbox.confine import Walls
 from .sandbox.runner import Runner
 from .sandbox.trial import try_confinement
 from .score_notebook import Result, Scorer
-from .showing.answers import Answers
+from .showing.answers import Answers, attached, blocks, is_in
+from .showing.macros import definitions
 from .submissions import Submission, Unreadable
 from .which_notebook import Missing, Work, sort_out
 from .written import Layout
@@ -61,7 +62,7 @@ def _version(notebooks: list[NotebookNode], beside: list[bytes]) -> str:
     ]
     more = hashlib.sha256(b"".join([json.dumps(pasted, sort_keys=True).encode(), *beside]))
     # The letter keeps a spreadsheet from seeing a number.
-    return f"v{text}{more.hexdigest()[:4] * bool(pasted or beside)}"
+    return f"v{text}{more.hexdigest()[:4]}"
 
 
 class _Batch:
@@ -88,7 +89,7 @@ class _Batch:
             result = self.scorers[id].score(runner, work.notebook, logins, beside)
         except OSError:
             raise
-        except Exception as error:  # one submission never stops the batch
+        except Exception as error:  # their written answers can still be marked
             logging.getLogger(__name__).exception("Grading %a failed.", student)
             reason = f"the grader or an exercise failed on it ({type(error).__name__})."
             result = self.scorers[id].not_graded(reason)
@@ -108,22 +109,27 @@ class _Batch:
                 return submission.read(around[plain_path(name)])
             return None
 
-        found = self.layout.read(work.notebook)
-        for id, parts in {**found.answers, "": found.elsewhere}.items():
-            try:
-                mark = Mark(
-                    message=found.doubts.get(id, ""), written=self.answers.put(parts, beside)
-                )
-            except OSError:
-                raise
-            except Exception:  # one answer never stops the batch
-                logging.getLogger(__name__).exception("Drawing %a failed.", work.name)
-                mark = Mark(message="We could not draw this answer. Open the notebook to read it.")
-            result.marks[id] = mark
-        result.elsewhere = result.marks.pop("").written
+        found, cells = self.layout.read(work.notebook), work.notebook.cells
+        text = "\n".join(cell.source for cell in cells)
+        macros = definitions(text) if "\\" in text else {}
+        loose = [n for n in around if n not in self.assignment.files and not is_in(n, text)]
+        result.attached = self.answers.put(attached(loose, beside))
+        result.elsewhere = self.answers.put(blocks(found.elsewhere, beside, macros))
+        for id, parts in found.answers.items():
+            written, doubt = (
+                self.answers.put(blocks(parts, beside, macros)),
+                found.doubts.get(id, ""),
+            )
+            if result.attached and not (written or doubt):
+                doubt = "Nothing is under the question, but other files were handed in."
+            seen = [name.partition("-")[0] for name in (written, result.elsewhere, result.attached)]
+            version = f"v{hashlib.sha256(ascii(seen).encode()).hexdigest()[:12]}"
+            result.marks[id] = Mark(message=doubt, written=written, version=version)
 
     def result(self, submission: Submission, logins: list[str]) -> Result:
         result, notebooks, used = Result(), [], list[bytes]()
+        if any(self.assignment.notebooks) or not submission.has_notebook:
+            submission = submission.unzipped()
         for id, work in sort_out(submission, self.assignment).items():
             if isinstance(work, Missing):
                 for item in self.assignment.notebooks[id]:
@@ -164,6 +170,11 @@ def score_class(
             return batch.result(submission, logins)
         except Unreadable as reason:
             return Result(notes=[str(reason)])
+        except OSError:
+            raise
+        except Exception as error:  # one submission never stops the batch
+            logging.getLogger(__name__).exception("Grading %a failed.", submission.sender.student)
+            return Result(notes=[f"Not graded: the grader failed on it ({type(error).__name__})."])
         finally:
             advance()
 

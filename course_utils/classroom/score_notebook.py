@@ -27,8 +27,13 @@ from .verdict import NO_ATTEMPT, judging, mark_of, mark_of_task
 class Result:
     marks: dict[str, Mark] = field(default_factory=dict)  # empty if there is no notebook to read
     notes: list[str] = field(default_factory=list)
-    version: str = ""  # changes when the submission's text does
+    version: str = ""  # changes when the submission does
     elsewhere: str = ""  # the name in the store of their text that is under no written question
+    attached: str = ""  # and of the pictures and documents that no answer refers to
+
+    def version_of(self, id: str) -> str:
+        """A written answer has its own, so that its mark outlasts a change to anything else."""
+        return self.marks.get(id, Mark()).version or self.version or "none"
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Result":
@@ -75,6 +80,9 @@ class Scorer:
         go = functools.partial(runner.run, cells, list(self.starters.values()), files=files)
         run = go(self.requests)
         result = self._marked(run, go, cells, logins)
+        for id, home in run.homes.items():
+            if home in files and home not in beside and not result.marks[id].passed:
+                result.marks[id] = Mark(None, f"It is in `{home}`, which was not handed in.")
         for id, mark in result.marks.items():
             mark.code = code_of(id, set(run.needs.get(id, [])) - {*self.starters}, cells, modules)
         return result

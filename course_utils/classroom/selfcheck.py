@@ -90,7 +90,7 @@ def check_model(
     seconds: float = SECONDS,
 ) -> Feedback:
     """Try a model as the grader will, with every fifth row of the file standing in for new rows."""
-    from .model import MEASURES, Trial, with_target
+    from .model import MEASURES, Trial, figure, with_target
 
     rows = with_target(Path(file), target)
     train, test = (rows[(rows.index % 5 == 4) == k].reset_index(drop=True) for k in (False, True))
@@ -104,7 +104,7 @@ def check_model(
         id,
         "unchecked",
         f"Given four fifths of the rows as `train`, its {trial.measure.name} on the others is "
-        f"{score:.4g}. The grader's rows will give another figure, and a much worse one if your "
+        f"{figure(score)}. The grader's rows will give another figure, and a worse one if your "
         "function has learnt from anything but `train`.",
     )
 

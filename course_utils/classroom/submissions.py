@@ -1,5 +1,6 @@
 """Submissions from a Canvas or Moodle zip, or from a folder. An archive is read, never unpacked."""
 
+import io
 import re
 import zipfile
 import zlib
@@ -18,8 +19,9 @@ from .platforms.common import Sender
 MAX_FILES = 50_000
 MAX_UNPACKED = 10_000_000_000
 MAX_NOTEBOOK = 30_000_000  # bytes, and of any other file
-MAX_NOTEBOOKS = 200
-MAX_BESIDE = 200, 100_000_000  # files and bytes
+MAX_ZIPS = 5  # of one student's own, that are opened
+MAX_NOTEBOOKS = 200, 200_000_000  # files and bytes
+MAX_BESIDE = 200, 100_000_000
 EVERYTHING = ("**/*",)
 UPLOADED_AS: dict[str, Callable[[str], str]] = {
     "canvas": canvas.uploaded_as,
@@ -47,24 +49,49 @@ class Submission:
         """Its sender's, and those of its files or folder as the download shows them."""
         return [self.sender.student, *map(_filed_as, self.files)]
 
+    @property
+    def has_notebook(self) -> bool:
+        return any(name.lower().endswith(".ipynb") for name in self.files)
+
+    def unzipped(self) -> "Submission":
+        """With the contents of the student's own zips, each as a folder."""
+        files = dict(self.files)
+        for name in [name for name in files if name.lower().endswith(".zip")][:MAX_ZIPS]:
+            try:
+                inside = _members(io.BytesIO(self.read(name, MAX_BESIDE[1])), listed([name]))
+            except InputError as error:
+                if not self.has_notebook:
+                    raise Unreadable(str(error)) from None
+            else:
+                files |= {f"{name}/{path}": file for path, file in inside.items()}
+        return Submission(self.sender, files)
+
     def notebooks(self) -> dict[str, NotebookNode | None]:
         """By file name, with None for one that cannot be read."""
         names = [name for name in self.files if name.lower().endswith(".ipynb")]
         if not names:
             raise Unreadable(f"No notebook among the files: {listed(self.files)}.")
-        if len(names) > MAX_NOTEBOOKS:
-            raise Unreadable(f"There are more than {MAX_NOTEBOOKS} notebooks.")
-        return {name: notebook_files.parse(self.read(name)) for name in names}
+        if len(names) > MAX_NOTEBOOKS[0]:
+            raise Unreadable(f"There are more than {MAX_NOTEBOOKS[0]} notebooks.")
+        found, room = {}, MAX_NOTEBOOKS[1]
+        for name in names:
+            found[name] = notebook_files.parse(data := self.read(name))
+            if (room := room - len(data)) < 0:
+                raise Unreadable(
+                    f"The notebooks are over the limit of {MAX_NOTEBOOKS[1] // 10**6} MB."
+                )
+        return found
 
-    def read(self, name: str) -> bytes:
+    def read(self, name: str, most: int = 0) -> bytes:
         """Nothing, if the file is damaged."""
+        most = most or MAX_NOTEBOOK
         try:
             with self.files[name]() as file:
-                data = file.read(MAX_NOTEBOOK + 1)
+                data = file.read(most + 1)
         except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
             return b""
-        if len(data) > MAX_NOTEBOOK:
-            raise Unreadable(f"{listed([name])} is over the limit of {MAX_NOTEBOOK // 10**6} MB.")
+        if len(data) > most:
+            raise Unreadable(f"{listed([name])} is over the limit of {most // 10**6} MB.")
         return data
 
     def around(self, notebook: str) -> dict[str, str]:
@@ -113,26 +140,31 @@ def _is_clutter(name: str) -> bool:
     )
 
 
-def _in_zip(path: Path) -> dict[str, Callable[[], IO[bytes]]]:
+def _members(path: Path | IO[bytes], called: str) -> dict[str, Callable[[], IO[bytes]]]:
     try:
         archive = zipfile.ZipFile(path)
     except zipfile.BadZipFile:
-        raise InputError(f"{path.name} is neither a folder nor a readable zip file.") from None
+        raise InputError(f"{called} is neither a folder nor a readable zip file.") from None
     members = [member for member in archive.infolist() if not member.is_dir()]
     if len(members) > MAX_FILES or sum(member.file_size for member in members) > MAX_UNPACKED:
         raise InputError(
-            f"{path.name} is past the limit of {MAX_FILES:,} files or {MAX_UNPACKED // 10**9} GB "
+            f"{called} is past the limit of {MAX_FILES:,} files or {MAX_UNPACKED // 10**9} GB "
             "unpacked."
         )
     files: dict[str, Callable[[], IO[bytes]]] = {}
     for member in members:
         name = member.filename.replace("\\", "/")
         if re.search(r"^/|^\w:/|(^|/)\.\.(/|$)", name):
-            raise InputError(f"{path.name} is refused: {name!r} points outside the archive.")
+            raise InputError(f"{called} is refused: {name!r} points outside the archive.")
         if name in files:
-            raise InputError(f"{path.name} is refused: it holds {name!r} twice.")
+            raise InputError(f"{called} is refused: it holds {name!r} twice.")
         if not _is_clutter(name):
             files[name] = lambda member=member: archive.open(member)  # type: ignore[misc]
+    return files
+
+
+def _in_zip(path: Path) -> dict[str, Callable[[], IO[bytes]]]:
+    files = _members(path, path.name)
     top = {name.partition("/")[0] for name in files}
     if len(top) == 1 and len(files) > 1 and not any(map(moodle.sender, files)):
         return {name.partition("/")[2]: file for name, file in files.items()}  # a zipped folder
@@ -175,7 +207,8 @@ def collect(path: Path) -> list[Submission]:
         submission.files[name] = file
         known = submission.sender
         submission.sender = known._replace(
-            late=known.late or sent.late, reply_as=known.reply_as or sent.reply_as
+            late=known.late or sent.late,
+            reply_as=min(known.reply_as, sent.reply_as, key=lambda n: (not n, n.endswith(".zip"))),
         )
     if not found:
         raise InputError(f"{path} holds no submissions.")

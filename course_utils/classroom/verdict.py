@@ -7,12 +7,13 @@ from dataclasses import replace
 from ..practice.diagnosis.attempt import Attempt
 from ..practice.judge import judge
 from ..practice.running.chance import seeded
-from ..practice.running.data import folded
+from ..practice.running.data import Labelled, folded
 from ..practice.running.key import Key
 from ..practice.running.observe import Record
 from ..practice.running.tracing import Trace
 from .items import Item
 from .mark import Mark, blank
+from .sandbox.problems import A_FILE
 from .sandbox.runner import Run
 
 FOR_WANT_OF_A_MODULE = ("ModuleNotFoundError", "ImportError", "NameError")
@@ -21,7 +22,9 @@ judging = threading.Lock()  # it sets warning filters and random seeds, which al
 
 
 def _missing(modules: list[str]) -> str:
-    names = " and ".join(dict.fromkeys(modules))
+    if modules == [A_FILE]:
+        return "It is made from a file that is not where the notebook looks for it."
+    names = " and ".join(dict.fromkeys(name for name in modules if name != A_FILE))
     return f"It needs {names}, which could not be imported on the grader's machine."
 
 
@@ -34,12 +37,24 @@ def _is_reworded(key: Key, record: Record) -> bool:
     return f" {want} " in f" {got} " or difflib.SequenceMatcher(None, got, want).ratio() >= 0.8
 
 
+def _is_relabelled(key: Key, record: Record) -> bool:
+    """Whether it has a Series' numbers in their order, under other labels or none."""
+    if not isinstance(key.wanted[0], Labelled) or record.borrowed:
+        return False
+    pairs = list(enumerate(record.outcomes))
+    found = {one.what for i, outcome in pairs if (one := key.difference(i, outcome))}
+    numbers = all(o.kind == "value" and key.close(o.value, key.expected[i]) for i, o in pairs)
+    return numbers and bool(found) and found <= {"kind", "names"}
+
+
 def _doubt(key: Key, record: Record, lacks: list[str]) -> str:
     """Why an answer that does not pass may still be right."""
     failed = [record.outcomes[i] for i in key.failures(record.outcomes)]
     stopped = all(outcome.error in FOR_WANT_OF_A_MODULE for outcome in failed)
     if lacks and failed and (stopped or not any(key.inputs) or not record.is_function):
         return _missing(lacks)
+    if _is_relabelled(key, record):
+        return "Its numbers are right, but it lacks the labels of the model answer."
     if _is_reworded(key, record):
         return "Its text is nearly that of the model answer."
     if record.borrowed == "nearly" and key.accepts(replace(record, borrowed="")):

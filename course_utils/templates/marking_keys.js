@@ -47,9 +47,10 @@ function give(change, rows = view.drawn ? rowsOf(card()) : []) {
 }
 
 async function undo() {
-  const { id, changes } = undone.pop() ?? {};
+  const { id, changes, line } = undone.pop() ?? {};
   if (!id) return;
   if (id !== view.state.item) await sync(id);
+  if (line) return setLine(...line);
   save(id, changes.map((one) => ({ ...one, was: one.given, given: one.was })));
   withUnsaved();
   view.at = changes[0].student;
@@ -82,13 +83,8 @@ async function nextToMark() {
   const other = [...items.slice(k + 1), ...items.slice(0, k)].find((one) => one.needs > one.done);
   if (nextLeft().length) view.at = nextLeft()[0][0];
   else if (rowsOf(card()).some(isLeft)) view.notice = "This is the last answer to mark for this question.";
-  else if (other) await open(other.id);
+  else if (other) await sync(other.id);
   else view.notice = "Nothing is left to mark. Press Ctrl+C where course mark is running, and upload the results.";
-}
-
-function open(id) {
-  view.at = null;
-  return id && sync(id);
 }
 
 function option(id, checked = !$(id).checked) {
@@ -104,9 +100,9 @@ const ACTIONS = {
   Enter: nextToMark,
   ArrowRight: () => step(1),
   ArrowLeft: () => step(-1),
-  "]": () => otherItem(1) && open(otherItem(1).id),
-  "[": () => otherItem(-1) && open(otherItem(-1).id),
-  f: () => item().points < 1000 && give(() => ({ lines: [], typed: item().points })),
+  "]": () => otherItem(1) && sync(otherItem(1).id),
+  "[": () => otherItem(-1) && sync(otherItem(-1).id),
+  f: () => !item().in_days && give(() => ({ lines: [], typed: item().points })),
   z: () => give(() => ({ lines: [], typed: 0 })),
   x: () => give(() => ({ lines: [], typed: null })),
   s: () => give(() => ({})),
@@ -124,7 +120,7 @@ const FIELDS = { p: "#points", c: "#comment", n: "#new input", e: "#lines textar
 let entered = [];
 function leave(field) {
   const [value, students, line] = [field.value, entered, field.closest("#lines .line")];
-  if (value === field.defaultValue) return;
+  if (value === field.defaultValue || field.form) return;
   const rows = () => rowsOf(students).filter(Boolean);
   if (field.id === "comment") act(() => give(() => ({ comment: value.trim() }), rows()));
   if (field.id === "points") {
@@ -135,13 +131,18 @@ function leave(field) {
   if (line) {
     const [text, worth] = ["text", "worth"].map((name) => line.querySelector(`[name=${name}]`).value);
     const k = [...$("lines").children].indexOf(line);
-    act(() => setLine(view.state.lines[k][0], text, number(worth)));
+    act(async () => {
+      const [old, oldWorth] = view.state.lines[k];
+      if (!(await setLine(old, text, number(worth)))) return;
+      undone.push({ id: view.state.item, line: [text.trim() ? view.state.lines[k][0] : null, old, oldWorth] });
+    });
   }
   field.defaultValue = value;
 }
 
 addEventListener("focusin", () => acting.then(() => (entered = view.drawn ? card() : [])));
 addEventListener("focusout", ({ target }) => target.matches("#marks :is(textarea, input:not([type]))") && leave(target));
+$("lines").addEventListener("focusout", ({ relatedTarget }) => $("lines").contains(relatedTarget) || $("lines").classList.remove("editing"));
 addEventListener("beforeunload", () => document.activeElement.blur());
 
 addEventListener("keydown", (event) => {
@@ -149,7 +150,7 @@ addEventListener("keydown", (event) => {
   if (event.metaKey || (event.ctrlKey !== event.altKey) || event.isComposing) return; // both are AltGr
   if (target.matches("textarea, input:not([type=checkbox])")) {
     const ends = key === "Enter" && !event.shiftKey && !target.form;
-    if (ends && target.id === "find") find(target.value.toLowerCase());
+    if (ends && target.id === "find") find(bare(target.value));
     if (ends || key === "Escape") {
       event.preventDefault();
       $("work").focus();
@@ -161,34 +162,41 @@ addEventListener("keydown", (event) => {
   const name = [key, key.toLowerCase()].find((one) => one in ACTIONS || one in FIELDS) ?? event.code.replace("Digit", "");
   if (!(name in FIELDS || name in ACTIONS)) return;
   event.preventDefault();
-  const field = document.querySelector(FIELDS[name] ?? "#work");
+  if (!event.repeat || name.startsWith("Arrow")) press(name);
+});
+
+function press(name) {
+  $("work").focus(); // so that Enter does not press a button that was clicked
+  if (name in ACTIONS) return act(ACTIONS[name]);
+  $("lines").classList.toggle("editing", name === "e" && $("lines").children.length > 0);
+  const field = document.querySelector(FIELDS[name]);
   field?.focus();
   if (field?.matches("#points, #find")) field.select();
-  if (name in ACTIONS && (!event.repeat || name.startsWith("Arrow"))) act(ACTIONS[name]);
-});
+}
+
+const bare = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 function find(text) {
   act(() => {
-    const row = view.state.rows.find((one) => [one.name, one.student, one.login].join("\n").toLowerCase().includes(text));
+    const row = view.state.rows.find((one) => bare([one.name, one.student, one.login].join("\n")).includes(text));
     if (!row) return (view.notice = "No student of that name has an answer here.");
     view.at = row.student;
-    $("all").checked ||= !row.needs;
-    option("apart", true);
+    deal(false, row.student);
   });
 }
 
 addEventListener("click", ({ target, detail }) => {
   const key = target.matches("#answer img") ? "w" : target.closest("button[data-key]")?.dataset.key;
   const line = target.matches("#lines [type=checkbox]") && target.closest(".line");
-  if (key) act(ACTIONS[key]);
-  else if (line) act(() => toggleLine([...$("lines").children].indexOf(line)));
+  if (key) return press(key);
+  if (line) act(() => toggleLine([...$("lines").children].indexOf(line)));
   else if (target.matches("footer [type=checkbox]")) act(() => option(target.id, target.checked));
   else return;
-  if (detail) $("work").focus(); // after a click, Enter must not press that button again
+  if (detail) $("work").focus();
 });
 
 $("item").addEventListener("change", ({ target: { value } }) => {
-  act(() => open(value));
+  act(() => sync(value));
   $("work").focus();
 });
 
@@ -197,11 +205,11 @@ $("new").addEventListener("submit", (event) => {
   const { text, worth } = event.target.elements;
   if (!worth.value.trim()) return worth.focus();
   const [words, points] = [text.value, number(worth.value)];
+  $("new").reset();
   $("work").focus();
   act(async () => {
-    if (!(await setLine(null, words, points))) return;
-    $("new").reset();
-    toggleLine(view.state.lines.length - 1);
+    if (await setLine(null, words, points)) toggleLine(view.state.lines.length - 1);
+    else text.value ||= words;
   });
 });
 

@@ -22,11 +22,11 @@ const keyOf = (row) => row && [view.state.item, row.student, row.answer, row.ver
 const isLeft = (row) => row.needs && !row.done;
 
 // Equal answers with equal marks share a card. A card never grows while its question is open.
-function deal(afresh) {
+function deal(afresh, alone) {
   const before = new Map(afresh ? [] : view.cards.flatMap((one, k) => one.map((s) => [s, k])));
   const cards = Map.groupBy(
-    view.state.rows.filter((row) => row.needs || $("all").checked || before.has(row.student)),
-    (row) => [before.get(row.student), row.answer, row.stale, markOf(row.given), $("apart").checked ? row.student : ""].join(),
+    view.state.rows.filter((row) => row.listed || $("all").checked || before.has(row.student) || row.student === alone),
+    (row) => [before.get(row.student), row.answer, row.stale, markOf(row.given), $("apart").checked || row.student === alone ? row.student : ""].join(),
   );
   // With names hidden, the order must not give them away either.
   const rank = ([row]) => [before.get(row.student) ?? Infinity, row.blank, $("hide").checked ? row.answer : ""];
@@ -46,6 +46,7 @@ function withUnsaved() {
 function take(state) {
   const afresh = state.item !== view.state?.item;
   view.state = state;
+  if (afresh) view.at = null;
   view.rows = new Map(state.rows.map((row) => [row.student, row]));
   withUnsaved();
   deal(afresh);
@@ -92,15 +93,17 @@ function drawLines(given) {
     const number = list.children.length + 1;
     list.insertAdjacentHTML(
       "beforeend",
-      `<li class="line"><label><kbd>${number < 10 ? number : "·"}</kbd> <input type="checkbox"></label>
+      `<li class="line"><label><kbd>${number < 10 ? number : "·"}</kbd> <input type="checkbox"> <span></span> <b></b></label>
       <textarea name="text" aria-label="Line ${number}"></textarea>
       <input name="worth" aria-label="Worth of line ${number}" inputmode="decimal"><small></small></li>`,
     );
   }
-  lines.forEach(([text, worth], k) => {
+  lines.forEach(([text, worth, html], k) => {
     const line = list.children[k];
     const [box, words, points] = line.querySelectorAll("input, textarea");
-    Object.assign(box, { checked: given.lines.includes(text), ariaLabel: text });
+    box.checked = given.lines.includes(text);
+    if (line.dataset.html !== html) line.querySelector("span").innerHTML = line.dataset.html = html;
+    setText(line.querySelector("b"), `${worth > 0 ? "+" : ""}${worth}`);
     setField(words, text);
     setField(points, `${worth > 0 ? "+" : ""}${worth}`);
     setText(line.lastChild, `${rows.filter((row) => row.given.lines.includes(text)).length}×`);
@@ -115,15 +118,18 @@ function drawMark(rows) {
   else if (!isMark(given)) setText($("score"), row.auto === null ? `–${of}` : `${short(row.auto)}${of}, from the grader`);
   else if ((row.points ?? given.typed) !== null) setText($("score"), `${short(row.points ?? given.typed)}${of}`);
   const total = row && (row.total === null ? `${row.sum} so far` : `${row.total} of ${short(view.state.points)}`);
-  setText($("total"), rows.length === 1 ? `This student's total: ${total}` : row ? `For all ${rows.length} students` : "");
+  const whose = rows.length === 1 ? `This student's total: ${total}` : row ? `For all ${rows.length} students` : "";
+  setText($("total"), (row?.working && given.typed === null ? `From ${row.working}. ` : "") + whose);
   drawLines(given);
-  setText($("unit"), item().id === "late" ? "Late" : "Points");
+  setText($("unit"), item().in_days ? "Days late" : item().id === "late" ? "Share" : "Points");
   setField($("points"), given.typed ?? "");
   setField($("comment"), given.comment);
   const blanks = view.state.rows.filter((one) => one.blank && isLeft(one)).length;
   setText($("blanks").lastChild, `Give 0 to ${blanks} blank${blanks === 1 ? "" : "s"}`);
   $("blanks").hidden = !blanks;
   $("same").hidden = !row?.stale;
+  $("full").hidden = item().in_days;
+  $("edit").hidden = !view.state.lines.length;
   $("new").hidden = item().whole;
 }
 

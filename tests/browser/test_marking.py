@@ -6,8 +6,6 @@ import http.client
 import http.server
 import re
 import signal
-import subprocess
-import sys
 import threading
 from urllib.parse import urlsplit
 
@@ -15,19 +13,9 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 
 from tests.chromium import open_page
-from tests.marking import hostile, png
+from tests.marking import hostile, png, served
 
 expect = pytest.importorskip("playwright.sync_api").expect
-
-
-@contextlib.contextmanager
-def served(file, out):
-    command = [sys.executable, "-m", "course_utils", "mark", file, out, "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield server, server.stdout.readline().split()[-1]
-        finally:
-            server.kill()
 
 
 def opened(page, address):
@@ -121,6 +109,28 @@ def test_the_screen(hand_in):
         for words in ("square the errors", "+0.25 Only a scan", "Type it", "“A loss for each row”"):
             expect(page.locator("main")).to_contain_text(words)
         assert page.locator("img").evaluate("img => img.naturalWidth") == 40
+
+
+def test_writing_clicking_and_undoing_rubric_lines(hand_in):
+    file, out = hand_in({"ann": "One.", "bob": "Two.", "théo": "Two."})
+    with open_page() as page, served(file, out) as (_, address):
+        opened(page, address)
+        page.keyboard.type("nFirst\n2\n\nnSecond\n1\n")
+        expect(page.locator("#score")).to_have_text("1 of 2")
+        page.keyboard.type("/theo\n")
+        expect(page.locator("#who")).to_have_text("théo")
+        page.locator("#lines span", has_text="A slip").click()
+        expect(page.locator("#total")).to_contain_text("From 0 − 0.5 + 1.")
+        press(page, "e", *["Tab"] * 5)
+        page.keyboard.type("-1\n")
+        expect(page.locator("#score")).to_have_text("0 of 2")
+        press(page, "u")
+        expect(page.locator("#score")).to_have_text("0.5 of 2")
+    assert list(marks(out, "rubric").values()) == [
+        "[+2] First",
+        "[+1] Second",
+        "[-0.5] A slip [+1] Second",
+    ]
 
 
 def test_a_second_tab_cannot_write_over_the_first(hand_in):

@@ -6,7 +6,8 @@ import pytest
 import course_utils as cu
 from course_utils import shipped
 from course_utils.classroom.assignment import load_assignment
-from course_utils.classroom.handout import _literal, handout
+from course_utils.classroom.handout import handout
+from course_utils.classroom.literals import literal
 from course_utils.classroom.sandbox.runner import Runner
 from course_utils.classroom.score_notebook import Scorer
 from course_utils.classroom.sections import AssignmentError
@@ -123,7 +124,7 @@ def test_check_file_says_when_a_written_answer_would_not_be_found(tmp_path, answ
     ],
 )
 def test_a_sample_is_handed_out_as_it_is(value):
-    assert repr(eval(_literal(value))) == repr(value).replace("np.float64(2.0)", "2.0")
+    assert repr(eval(literal(value))) == repr(value).replace("np.float64(2.0)", "2.0")
 
 
 @pytest.mark.parametrize(

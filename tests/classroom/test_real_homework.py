@@ -32,6 +32,9 @@ LINE = """class Line:
         return {}"""
 SOLVED = "np.linalg.pinv(tx) @ y"
 GROUPED = 'def by_species(b):\n    return b.groupby("species", as_index=False).mass.mean(){}'
+COUNTED = (
+    "def counted(birds, count):\n    c = birds.value_counts('species').sort_index()\n    return {}"
+)
 WEIGH = "def weigh(train, new):\n    return {}"
 SKLEARN = "from sklearn.linear_model import LinearRegression as L\n"
 # The item, the code in place of its right answer, its points, and a part of what is said.
@@ -56,6 +59,16 @@ CASES = {
     "swapped": ("by_species", GROUPED.format('[["mass", "species"]]'), 1, "Right"),
     "indexed": ("by_species", GROUPED.format('.set_index("species")'), 0, "lacks `species`"),
     "shouted": ("by_species", GROUPED.format('.replace("Adelie", "ADELIE")'), 0, "capitals"),
+    "by_size": ("counted", COUNTED.format("c[::-1]"), 1, "Right"),
+    "mislabelled": ("counted", COUNTED.format("c[::-1].set_axis(c.index)"), 0, "wrong entry"),
+    "unlabelled": ("counted", COUNTED.format("c.to_numpy()"), None, "lacks the labels"),
+    "other_path": (
+        "heaviest",
+        'b = pd.read_csv("../b.csv")\nheaviest = b.species[0]',
+        None,
+        "a file",
+    ),
+    "once": ("compute_loss", "from costs import compute_loss", 0, "factor of two"),
     "other_luck": ("stochastic_descent", LOOP.format("-"), 1, "Right"),
     "uphill": ("stochastic_descent", LOOP.format("+"), 0, ""),
     "pinv": ("Line", LINE.format(SOLVED, "tx @ self.weights"), 1, "Right"),
@@ -99,6 +112,11 @@ CASES = {
 }
 MAE = "import numpy as np\ndef compute_mae(y, tx, w):\n    return np.{}(np.abs(y - tx @ w))"
 BESIDE = {
+    "once": {
+        "costs.py": "def compute_loss(y, tx, w):\n    return ((y - tx @ w) ** 2).mean()",
+        "grid.py": "import numpy as np\nfrom costs import *\ndef grid_search(y, tx, p, q):\n"
+        "    return [[compute_loss(y, tx, np.array([a, b])) for b in q] for a in p]",
+    },
     "module": {
         "costs.py": "from more import *",
         "more.py": MAE.format("mean"),
@@ -125,6 +143,7 @@ def graded(lab, tmp_path_factory, walls):
     notebooks = {"right": handout(lab, True, "right"), "blank": handout(lab)}
     for name, (id, code, *_) in CASES.items():
         notebooks[name] = with_answer(handout(lab, True, name), id, code)
+    with_answer(notebooks["once"], "grid_search", "from grid import grid_search")
     for name, notebook in notebooks.items():
         (root / "in" / name / "data").mkdir(parents=True)
         nbformat.write(notebook, root / "in" / name / "work.ipynb")
@@ -226,7 +245,7 @@ def test_gradescope_has_the_files_and_counts_days(lab, course, tmp_path):
     (tmp_path / "submission_metadata.json").write_text(about)
     course("gradescope-run", tmp_path / "source/private/assignment.toml", tmp_path)
     results = json.loads((tmp_path / "results" / "results.json").read_text())
-    assert results["score"] == pytest.approx(17 * 0.8) and "by 2 days" in results["output"]
+    assert results["score"] == pytest.approx(18 * 0.8) and "by 2 days" in results["output"]
     assert "PermissionError" in results["output"]
 
 
@@ -290,6 +309,7 @@ def test_a_faulty_assignment_is_told_why(changed, old, new, message):
         ("size=m).round", "sise=m).round", r"own.py, line \d+: TypeError.*sise"),
         ("    uses=[compute_loss],\n", "", r"give it uses=\[compute_loss\]"),
         ("    use=fit_and_predict,\n", "", "Line needs methods, and use="),
+        ("*one.args, np.size", "*one.args, lambda x: len(x)", "Pass that to the answer in use="),
         ("max() < 0.7", "max() < 0", "fails its own test"),
     ],
 )
@@ -301,6 +321,19 @@ def test_a_faulty_exercise_is_told_why(changed, old, new, message):
 def test_a_mistake_that_no_probe_catches_is_warned_of(lab, changed):
     [warning] = changed("own.py", "tx[:, 1:] @ self.weights[1:]", "tx @ self.weights").warnings
     assert "whoever makes it passes" in warning and not lab.warnings
+
+
+def test_an_answer_left_in_a_module_of_ours_waits(changed, course, tmp_path, rows):
+    lab = changed(
+        "helpers.py", "def draw_batch", "def compute_mae(*a):\n    pass\n\n\ndef draw_batch"
+    )
+    notebook = with_answer(
+        handout(lab, True, "a"), "compute_mae", "from helpers import compute_mae"
+    )
+    (tmp_path / "in").mkdir()
+    nbformat.write(notebook, tmp_path / "in" / "a.ipynb")
+    course("grade", lab.path, tmp_path / "in", "--out", tmp_path / "out", "--unconfined")
+    assert "`helpers.py`, which was not handed in" in rows(tmp_path / "out" / "grades.csv")[1][-1]
 
 
 def test_an_instructor_can_try_a_class_with_check(lab):

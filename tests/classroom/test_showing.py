@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from PIL import Image
 
 from course_utils.classroom.showing import pictures
-from course_utils.classroom.showing.answers import Answers
+from course_utils.classroom.showing.answers import Answers, blocks
 from course_utils.classroom.showing.markup import line, markdown
 from course_utils.classroom.student_pages import _as_notebook
 from course_utils.classroom.written import Part
@@ -21,7 +21,9 @@ from tests.marking import hostile, png
 @pytest.fixture
 def draw(tmp_path):
     def draw(*cells, beside={}.get):
-        name = (answers := Answers(tmp_path)).put([Part(c.source, c) for c in cells], beside)
+        name = (answers := Answers(tmp_path)).put(
+            blocks([Part(c.source, c) for c in cells], beside, {})
+        )
         return BeautifulSoup(answers.get(name), "html.parser")
 
     return draw
@@ -35,6 +37,9 @@ def draw(tmp_path):
         (r"\begin{align} a &= b \\ &= c \end{align}", 1),
         (r"$$\begin{equation}\begin{split} a &= \mbox{b_1} \end{split}\tag{2}\end{equation}$$", 1),
         (r"\\(a\\), \\[b\\] and $x<y$", 3),
+        (r"$$a \label{x} \text{ under $H_0$ in } \LaTeX$$", 1),
+        (r"$\newcommand{\R}[1]{\mathbb{R}^{#1}} \def\t{\R n}$ so $\t, \R{m}$", 1),
+        (r"$$\DeclareMathOperator*{\amin}{arg\,min} \amin_w J$$", 1),
         (r"It costs $5, or $10, or \$a\$", 0),
         ("`$a$`\n```\n$b$\n```", 0),
         ("| a |\n| - |\n| $|x|$ |", 1),
@@ -45,7 +50,9 @@ def test_mathematics_is_found_where_jupyter_finds_it(text, formulas):
     assert html.count("<math") == formulas and "<em>" not in html and "<li>" not in html
 
 
-@pytest.mark.parametrize("tex", [r"\nosuch{<b>}", "{" * 9000 + "}" * 9000, r"\def\a{\a\a}\a"])
+@pytest.mark.parametrize(
+    "tex", [r"\nosuch{<b>}", "{" * 9000 + "}" * 9000, r"\def\a{\a\a}\a"], ids=len
+)
 def test_a_formula_that_cannot_be_drawn_is_shown_as_typed(tex):
     assert BeautifulSoup(markdown(f"${tex}$"), "html.parser").code.text == f"${tex}$"
 
@@ -56,6 +63,17 @@ def test_pictures_come_from_wherever_a_student_put_them(draw):
     cell = new_markdown_cell(text, attachments={"my scan.png": {"image/png": png()}})
     page = draw(cell, beside={"own.png": base64.b64decode(png())}.get)
     assert len(page("img")) == 3 and "not in the notebook" in page.text
+
+
+@pytest.mark.parametrize("extra", [b"", b"a", b"ab"])
+def test_a_picture_of_any_length_comes_through_whole(draw, extra):
+    text = base64.b64encode(base64.b64decode(png()) + extra).decode()
+    cell = new_code_cell("f()", outputs=[new_output("display_data", {"image/png": text + "\n"})])
+    assert draw(cell).img["src"] == f"data:image/png;base64,{text}"
+
+
+def test_a_macro_that_doubles_for_ever_is_given_up():
+    assert "<math" not in markdown(r"$\def\a#1{\a{#1#1}}$ $\a x$")
 
 
 def test_a_photograph_is_made_smaller_and_stood_upright():

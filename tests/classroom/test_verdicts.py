@@ -97,7 +97,7 @@ CASES = {
         "miss = (sum(a) / 2) ** 0.5",
     ),
     "a syntax error": ("rmse", 0, RMSE.replace(":", "")),
-    "a file of their own": ("miss", 0, "miss = np.loadtxt('mine.txt')"),
+    "a file of their own": ("miss", None, "miss = np.loadtxt('mine.txt')"),
     "random": ("resampled", 1, RESAMPLE.replace("rng", "np.random.default_rng()")),
     "random, from one generator": (
         "resampled", 1, "rng = np.random.default_rng()", RESAMPLE,
@@ -163,7 +163,7 @@ def test_the_students_own_attempt_is_the_one_explained(marks):
 
 def test_an_answer_that_did_not_run_is_not_called_blank(marks):
     assert marks("miss = ...", "open('mine.txt')")["miss"].mistake == "not attempted"
-    assert "Code cell 2" in marks("miss = ...", "miss = np.loadtxt('mine.txt')")["miss"].message
+    assert "Code cell 2" in marks("miss = ...", "miss = 1 / 0")["miss"].message
 
 
 def a_third(t, X, y):

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.chromium import open_page
+from tests.marking import served
 from tools.site.packages import ROOT, from_npm
 from tools.site.serving import answer
 
@@ -100,3 +101,12 @@ def test_feedback_and_the_class_report(tmp_path, course, assignment, answered, s
         for name in ("report.html", "feedback/b.html"):
             page.goto((tmp_path / name).as_uri())
             assert faults(page, "html") == []
+
+
+@pytest.mark.parametrize("screen", [PHONE, DESK], ids=["dark phone", "light desk"])
+def test_the_marking_screen(hand_in, screen):
+    work = hand_in({"a": "So that $e_1 + e_2$ cannot cancel.", "b": ""})
+    with open_page(**screen, bypass_csp=True) as page, served(*work) as (_, address):
+        page.goto(address)
+        page.wait_for_selector("#answer math")
+        assert faults(page, "html") == []

@@ -19,7 +19,8 @@ from ..mark import Mark
 from ..marks_book import Book
 from ..marks_file import Entry, Marks, most_points
 from ..results_folder import STATE
-from ..rubric import as_cell, lines_in, points_for, tidy_line
+from ..rubric import as_cell, lines_in, points_for, tidy_line, working
+from ..showing.markup import line
 from ..student_pages import Pages
 
 MAX_TEXT = 5_000  # characters of a comment or a line
@@ -120,7 +121,7 @@ class Desk:
         """The grader's own."""
         draft = self.drafts[unit.student]
         if item.id == "late":
-            said = unit.waits.get("late") or (
+            said = unit.waits.get("late", "").partition(" Add a")[0] or (
                 self.assignment.late_note(unit.late) * bool(unit.late)
             )
             return Mark(None if "late" in unit.waits else unit.late, said or "Not late.")
@@ -149,16 +150,19 @@ class Desk:
         in_doubt = not (item.automatic or mark.absent) and mark.message
         seen = [mark.written, mark.code, mark.message, mark.points, mark.more]
         own = [unit.student] if is_whole or in_doubt else []
+        own += [] if item.automatic else [unit.result.attached]
         points = (one.points or 0 for one in unit.result.marks.values())
         return {
             "student": unit.student,
             "name": unit.name or unit.student,
             "login": unit.login,
-            "version": unit.result.version or "none",
+            "version": unit.result.version_of(item.id),
             "answer": hashlib.sha256(json.dumps([*seen, *own]).encode()).hexdigest()[:16],
             "blank": mark.absent or not (item.automatic or is_whole or mark.written or in_doubt),
             "needs": needs,
+            "listed": needs or (item.id == "late" and bool(unit.late)),
             "done": done,
+            "working": working(lines_in(entry.rubric), item.points),
             "stale": is_stale(entry, unit),
             "auto": None if item.id == "total" else mark.points,
             "points": entry.points,
@@ -176,6 +180,7 @@ class Desk:
             whole = item.id in ("late", "total")
             title = item.title if whole else self.assignment.heading(item)
             about = {"id": item.id, "title": title, "points": item.points, "whole": whole}
+            about["in_days"] = item.id == "late" and self.assignment.by_day
             items.append(about | {"needs": needs, "done": done})
         first = max(items, key=lambda one: (one["needs"] > one["done"], bool(one["needs"])))
         item = self.items.get(id) or self.items[first["id"]]
@@ -184,7 +189,7 @@ class Desk:
             "item": item.id,
             "items": items,
             "rows": [self._row(unit, item) for unit in self._units(item)],
-            "lines": list(self.lines(item).items()),
+            "lines": [[text, worth, line(text)] for text, worth in self.lines(item).items()],
             "totals": [sum(grade.total is not None for grade in self.grades), len(self.grades)],
             "points": self.assignment.points,
             "warnings": list(filter(None, [self.book.trouble, *self._marks.warnings[:3]])),
@@ -229,7 +234,7 @@ class Desk:
                     Given(**row["was"]),
                     Given(**row["given"]),
                 )
-                entry, version = self._entry(unit, item), unit.result.version or "none"
+                entry, version = self._entry(unit, item), unit.result.version_of(id)
                 if row["version"] != version:
                     raise InputError("That student has handed in new work. Look at it again.")
                 if not known.keys() >= set(new.lines) or len(new.comment) > MAX_TEXT:

@@ -26,8 +26,8 @@ GROUP = (
 def sender(file: str) -> Sender | None:
     if not (match := ANONYMOUS.fullmatch(file) or FILE.fullmatch(file)):
         return None
-    # Canvas names a returned file as the upload that it answers, so only a notebook can answer one.
-    reply = file if file.lower().endswith(".ipynb") else ""
+    # Canvas names a returned file as the upload that it answers, so the reply must be of its kind.
+    reply = file if file.lower().endswith((".ipynb", ".zip")) else ""
     if match.re is ANONYMOUS:
         return Sender(f"anon_{match['id']}", "canvas", "", "", bool(match["late"]), reply)
     name, id = match["name"], match["id"]

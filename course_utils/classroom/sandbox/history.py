@@ -10,6 +10,8 @@ from typing import Any
 
 from ...practice.running.data import as_data, difference
 from ...practice.running.values import close
+from . import own_modules
+from .problems import A_FILE
 
 MAX_VERSIONS = 50  # of one answer
 MAX_SETTINGS = 5  # of one function: the states of the helpers and constants that it reads
@@ -67,12 +69,14 @@ class History:
         self._needs: dict[str, set[str]] = defaultdict(set)
         self._imports: dict[str, str] = {}  # a name, and the absent module that was to give it
         self._spoilt: dict[str, str] = {}  # a name whose statement stopped for want of a module
+        self._unread: set[str] = set()  # and for want of a file
 
     def reach(self, name: str) -> set[str]:
         """The name, and all that it has ever been made from."""
         found = [name]
         for known in found:
-            found += self._needs.get(known, set()).difference(found)
+            needs = self._needs.get(known, set()) | own_modules.names_used(self.names.get(known))
+            found += needs.difference(found)
         return set(found)
 
     def _sets(self, statement: ast.stmt) -> set[str]:
@@ -92,6 +96,9 @@ class History:
             is_import = isinstance(statement, ast.Import | ast.ImportFrom)
             lost = dict.fromkeys(self._sets(statement), str(error.name))
             (self._imports if is_import else self._spoilt).update(lost)
+            raise
+        except FileNotFoundError:
+            self._unread |= self._sets(statement)
             raise
         finally:
             self._keep_values(values)
@@ -121,4 +128,5 @@ class History:
         unknown = {name for name in reach if name not in self.names and not hasattr(builtins, name)}
         wanted = unknown | {"*"} if unknown else unknown
         modules = {module for name, module in self._imports.items() if name in wanted}
+        modules |= {A_FILE} if id in self.values and reach & self._unread else set()
         return sorted(modules | {module for name, module in self._spoilt.items() if name in reach})

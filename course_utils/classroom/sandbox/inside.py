@@ -6,7 +6,6 @@ import json
 import linecache
 import os
 import re
-import sys
 import tempfile
 import traceback
 from collections.abc import Iterator, Sequence
@@ -25,7 +24,7 @@ from ...practice.running.observe import Outcome, call, observe
 from ...practice.running.plots import quiet
 from ...practice.running.spies import Terms
 from ...practice.running.tracing import Trace, fill_in
-from . import confine, wire
+from . import confine, own_modules, wire
 from .history import History, defines
 
 # The grader does the checking, and an answer may not fetch a solution.
@@ -132,6 +131,7 @@ class _Run:
         if (is_starter and defined <= self.names.keys()) or place in self.skip:
             return {}
         self.names.update(self.mended)
+        own_modules.replace(self.mended)
         self.tell(at=place)
         try:
             code = compile(ast.Module([statement], []), f"cell {place[0]}", "exec")
@@ -204,10 +204,17 @@ class _Run:
     def answers(self) -> None:
         self.tell(login=str(self.names.get("LOGIN", "")))
         last = dict(self.names)
+        own_modules.replace(self.mended)
         for id in self.inputs:
             earlier = self.history.earlier[id][::-1]
             needs, lacks = sorted(self.history.reach(id)), self.history.lacks(id)
-            self.tell(id=id, needs=needs, lacks=lacks, earlier=len(earlier))
+            self.tell(
+                id=id,
+                needs=needs,
+                lacks=lacks,
+                earlier=len(earlier),
+                home=own_modules.home(last.get(id)),
+            )
             for version, names in enumerate([{}, *earlier] if self.job["earlier"] else [{}]):
                 self.names.update(last | names | self.mended)
                 if id in last or version:
@@ -216,9 +223,7 @@ class _Run:
 
     def run(self) -> None:
         try:
-            # Only now, since a module of the student's must never be imported unconfined.
-            sys.path.insert(0, str(self.scratch))
-            sys.dont_write_bytecode = True
+            own_modules.admit(self.scratch)
             with seeded(0):
                 self.mend()
             with seeded(0):

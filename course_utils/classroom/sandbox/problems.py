@@ -12,10 +12,13 @@ from ...practice.running.observe import Outcome
 from .wire import OwnText
 
 NOT_PYTHON = ("SyntaxError", "IndentationError", "TabError")
+A_FILE = "a file"  # among the modules that an answer lacks
 MAX_PARSED = 100_000  # characters of one cell
 
 
 def module(name: Any, own: OwnText) -> str:
+    if name == A_FILE:
+        return A_FILE
     top = own.name(str(name).partition(".")[0])
     return f"`{top}`" if top and top != "None" else "a module"
 

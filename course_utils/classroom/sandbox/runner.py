@@ -64,6 +64,7 @@ class Run:
     changed: set[str] = field(default_factory=set)  # the answers that have earlier versions
     needs: dict[str, list[str]] = field(default_factory=dict)
     lacks: dict[str, list[str]] = field(default_factory=dict)  # modules, as they are to be shown
+    homes: dict[str, str] = field(default_factory=dict)  # the modules that define answers
     problems: dict[int, str] = field(default_factory=dict)  # by code cell, counted from 1
     reasons: dict[int, str] = field(default_factory=dict)  # for those problems, where we know one
     unread: set[int] = field(default_factory=set)  # the cells that are not Python
@@ -241,6 +242,7 @@ def _digest(
             case {"id": str(id), "needs": list(needs), "lacks": list(lacks)} if id in requests:
                 run.needs[id] = [str(name) for name in needs]
                 run.lacks[id] = [problems.module(module, own) for module in lacks[:5]]
+                run.homes[id] = str(event.get("home"))
                 run.changed |= {id} if event.get("earlier") else set()
             case {"id": str(id), "version": int(version), "record": data} if id in requests:
                 record = wire.read_record(data, requests[id].inputs, seconds, own)

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from ...practice.running.borrowing import DEGREES
-from ...practice.running.data import MAX_TEXT, Bag, Data, Frame
+from ...practice.running.data import MAX_TEXT, Bag, Data, Frame, Labelled
 from ...practice.running.flow import RESULT, Piece
 from ...practice.running.observe import Outcome, Record
 from ...practice.running.tracing import KINDS, MAX_KEPT, MAX_TRACED, Form, Held, Run, Trace
 from ...practice.running.values import MAX_SIZE, Value, columns_of, table
 
+NAMED = {kind.__name__: kind for kind in (dict, Frame, Labelled)}
 MAX_PIECES = 1_000  # of an answer that is followed; a long one has a hundred
 
 
@@ -61,9 +62,7 @@ def pack(value: Any) -> Any:
         case tuple():
             return {"tuple": [pack(part) for part in value]}
         case dict():
-            return {
-                "frame" if isinstance(value, Frame) else "dict": pack([*map(list, value.items())])
-            }
+            return {"named": pack([*map(list, value.items())]), "as": type(value).__name__}
         case Bag():
             return {"bag": pack(list(value))}
         case list():
@@ -87,8 +86,8 @@ def _data(data: Any) -> Data:
             return list(map(_data, data))
         case {"bag": parts}:
             return Bag(map(_data, parts))
-        case {"dict": pairs} | {"frame": pairs}:
-            return (Frame if "frame" in data else dict)({str(k): _data(v) for k, v in pairs})
+        case {"named": pairs, "as": kind}:
+            return NAMED[kind]({str(name): _data(part) for name, part in pairs})
     return _value(data)
 
 

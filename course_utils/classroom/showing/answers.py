@@ -3,16 +3,18 @@
 import hashlib
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from markupsafe import Markup, escape
 
 from ... import files
 from ..written import Part
 from . import markup
+from .formulas import with_macros
+from .macros import Macros
 from .markup import Find
 
 MAX_TEXT = 20_000  # characters of one cell or one printed output
@@ -82,8 +84,8 @@ def _output(output: dict[str, Any]) -> Iterator[Block]:
         yield Block("note", "This output needs a script to be drawn: see the notebook.")
 
 
-def blocks(parts: Sequence[Part], beside: Find) -> Iterator[Block]:
-    """`beside` finds a picture among the student's other files."""
+def blocks(parts: Sequence[Part], beside: Find, macros: Macros) -> Iterator[Block]:
+    """`beside` finds a picture among the student's other files, and `macros` are the notebook's."""
     for whole, cell in parts:
         text = _text(whole)
         if cell.cell_type == "code":
@@ -101,9 +103,25 @@ def blocks(parts: Sequence[Part], beside: Find) -> Iterator[Block]:
         for found in NAMES.findall(text[:MAX_TEXT])[: markup.MAX_PICTURES]:
             if data := beside(name := unquote("".join(found))):
                 pictures[name] = data
-        yield from _text_block(
-            "markdown" if cell.cell_type == "markdown" else "raw", text, pictures
-        )
+        kind = "markdown" if cell.cell_type == "markdown" else "raw"
+        for block in _text_block(kind, text, pictures):
+            if macros and block.kind == "markdown":
+                block = block._replace(text=with_macros(block.text, macros)[: 2 * MAX_TEXT])
+            yield block
+
+
+def is_in(name: str, text: str) -> bool:
+    return name in text or quote(name) in text
+
+
+def attached(names: Sequence[str], beside: Find) -> Iterator[Block]:
+    """Those of a student's files that may be an answer. A document can only be named."""
+    for name in names:
+        if re.search(r"(?i)\.(png|jpe?g|gif|webp|bmp)$", name):
+            yield Block("picture", "", {"": beside(name) or b""})
+        elif re.search(r"(?i)\.(pdf|docx?|odt|heic|tiff?|pages)$", name):
+            note = f"Open {_text(name)} in the download: it cannot be shown here."
+            yield Block("note", note, {"": beside(name) or b""})
 
 
 def _html(block: Block) -> str:
@@ -125,7 +143,7 @@ def _html(block: Block) -> str:
         case "code":
             return markup.code(text)
         case "note":
-            return f"<p><em>[{text}]</em></p>"
+            return f"<p><em>[{escape(text)}]</em></p>"
     return f'<pre class="{kind}">{escape(text)}</pre>'
 
 
@@ -135,20 +153,20 @@ class Answers:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         drawing = sorted(Path(__file__).parent.glob("*.py"))  # an upgrade draws them all again
-        self._start = hashlib.sha256(b"".join(path.read_bytes() for path in drawing))
+        self._drawn_by = hashlib.sha256(b"".join(map(Path.read_bytes, drawing))).hexdigest()[:8]
 
-    def put(self, parts: Sequence[Part], beside: Find) -> str:
-        """Returns its name, or none if there is nothing to see."""
+    def put(self, answer: Iterable[Block]) -> str:
+        """Returns its name, which up to a hyphen depends on the answer alone. A blank has none."""
         found: list[Block] = []
-        digest = self._start.copy()
-        for block in blocks(parts, beside):
+        digest = hashlib.sha256()
+        for block in answer:
             found.append(block if len(found) < MAX_BLOCKS else Block("note", CUT))
             text = " ".join(block.text.split()) if block.kind == "markdown" else block.text
             marks = [hashlib.sha256(data).hexdigest() for data in block.pictures.values()]
             digest.update(json.dumps([block.kind, text, marks]).encode())
             if len(found) > MAX_BLOCKS:
                 break
-        name = digest.hexdigest()[:32] * bool(found)
+        name = f"{digest.hexdigest()[:32]}-{self._drawn_by}" * bool(found)
         if name and not (path := self.folder / f"{name}.html").exists():
             self.folder.mkdir(parents=True, exist_ok=True)
             files.replace(path, "\n".join(map(_html, found)))

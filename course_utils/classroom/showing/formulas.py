@@ -6,12 +6,13 @@ import nh3
 from markupsafe import escape
 from math_core import LatexError, LatexToMathML
 
-MAX_FORMULA = 3_000  # characters. The converter's stack holds a formula 5,000 braces deep
+from .macros import MAX_LENGTH, Macros, expanded
+
 # As JupyterLab finds them, before it reads any Markdown. The first two are code, to be passed over.
 FORMULA = re.compile(
     r"""(?sx)
     (?m:^)[ ]*(?P<fence>```+|~~~+).*?(?:(?P=fence)|\Z)
-    | (?P<ticks>`+)[^`\n]+(?P=ticks) | \\\$
+    | (?P<ticks>`+)[^`\n]+(?P=ticks) | (?P<dollar>\\\\?\$)
     | \$\$(?P<block>.+?)\$\$ | \\\\\[(?P<bracketed>.+?)\\\\\]
     | (?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}.*?\\end\{(?P=name)\})
     | \$(?P<inline>(?:[^$\\\n]|\\.|\n(?![ ]*\n))+)\$(?!\d) | \\\\\((?P<round>.+?)\\\\\)
@@ -21,9 +22,12 @@ FORMULA = re.compile(
 RESPELT = {
     r"\{(split|eqnarray\*?)\}": "{aligned}",
     r"\{(equation|align|gather)\}": r"{\1*}",  # JupyterLab numbers none
+    r"\\label\{[^{}]*\}": "",
+    r"\\((La)?TeX)(?![a-zA-Z])": r"\\text{\1}",
     r"\\(mbox|hbox)(?![a-zA-Z])": r"\\text",
     r"\\tag\*?\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
     r"\\(tiny|small|normalsize|[lL]arge|LARGE|[hH]uge)(?![a-zA-Z])": "",
+    r"\\text\{([^{}$]*)\$([^$]+)\$": r"\\text{\1}\2\\text{",
     r"\\text\{[^{}]*\}": lambda text: re.sub(r"(?<!\\)([_%#&])", r"\\\1", text[0]),
 }
 ELEMENTS = """
@@ -51,12 +55,29 @@ _mathml = nh3.Cleaner(
 )
 
 
+def _tex(found: re.Match[str]) -> str:
+    return "".join(
+        found[name] or "" for name in ("inline", "round", "block", "bracketed", "environment")
+    )
+
+
+def with_macros(text: str, macros: Macros) -> str:
+    """With them written out in each formula. One that only defines them goes."""
+
+    def write_out(found: re.Match[str]) -> str:
+        if not (tex := _tex(found)):
+            return found[0]
+        return found[0].replace(tex, new, 1) if (new := expanded(tex, macros)).strip() else ""
+
+    return FORMULA.sub(write_out, text)
+
+
 def formula(found: re.Match[str]) -> str | None:
     """The HTML for a match of FORMULA. One that cannot be drawn is shown as it was typed."""
     inline = found["inline"] or found["round"]
-    if not (tex := inline or found["block"] or found["bracketed"] or found["environment"]):
-        return None
-    if len(tex) <= MAX_FORMULA:
+    if not (tex := _tex(found)):
+        return "$" if found["dollar"] else None
+    if len(tex) <= MAX_LENGTH:
         for theirs, ours in RESPELT.items():
             tex = re.sub(theirs, ours, tex)  # type: ignore[call-overload]
         if not inline and "\\\\" in tex and "\\begin" not in tex:  # or its lines would run on

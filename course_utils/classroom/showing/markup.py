@@ -16,7 +16,8 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from . import pictures
-from .formulas import FORMULA, formula
+from .formulas import FORMULA, formula, with_macros
+from .macros import definitions
 
 MAX_PICTURES = 30  # in one cell
 TAGS = """
@@ -96,6 +97,8 @@ def markdown(text: str, find: Find = lambda _: None) -> Markup:
         drawn.append(html)
         return f"{word}{len(drawn) - 1}x"
 
+    if macros := definitions(text):
+        text = with_macros(text, macros)
     html = sanitised(_markdown.render(FORMULA.sub(set_aside, text)), find)
     return Markup(re.sub(rf"{word}(\d+)x", lambda found: drawn[int(found[1])], html))
 

@@ -13,6 +13,7 @@ from .arguments import Arguments, Change
 from .views import View
 
 Function = Callable[..., Any]
+Personal = tuple[str, int] | tuple[str, int, Sequence[str]]
 
 
 class Edge(NamedTuple):
@@ -73,7 +74,7 @@ class Exercise:
     exact_shape: bool
     tips: Mapping[str, str]
     shortcuts: Sequence[str]
-    personal: tuple[str, int] | None = None
+    personal: Personal | None = None
     lesson: str = ""
     outline: bool = False
     libraries: bool | Sequence[str] = ()
@@ -203,7 +204,7 @@ def exercise(
     exact_shape: bool = False,
     tips: Mapping[str, str] | None = None,
     shortcuts: Sequence[str] = (),
-    personal: tuple[str, int] | None = None,
+    personal: Personal | None = None,
     lesson: str = "",
     outline: bool = False,
     libraries: bool | Sequence[str] = (),
@@ -222,7 +223,7 @@ def exercise(
     exact_shape: whether (m, 1) in place of (m,) fails
     tips: a name in a passing answer's code -> a line on a better way
     shortcuts: the course's functions, besides the one of the same name, that do the whole job
-    personal: a data set or a file, and a number of rows; the reference takes a student's own rows
+    personal: a data set or file, a number of rows, and maybe columns, to draw for each student
     lesson: the lesson to revisit, such as "04"; the bank takes it from the file's name
     outline: whether the starter shows the reference's one-line comments of the form `# 1. Read it.`
     libraries: packages that may compute the result, besides those that the reference uses; or True

@@ -4,7 +4,7 @@ import copy
 from dataclasses import replace
 from typing import Any
 
-from ..running.data import Difference, Frame, folded, is_numbers, kind_of
+from ..running.data import Difference, Frame, Labelled, folded, is_numbers, kind_of
 from ..running.observe import Outcome
 from . import forms, results
 from .attempt import Attempt, Findings
@@ -45,7 +45,9 @@ def _alone(attempt: Attempt, path: tuple[str | int, ...]) -> Attempt | None:
 
 
 def _names(attempt: Attempt, place: str, got: Any, want: Any) -> Finding:
-    word = "columns" if isinstance(want, Frame) else "keys"
+    word = (
+        "columns" if isinstance(want, Frame) else "labels" if isinstance(want, Labelled) else "keys"
+    )
     lacking = [f"`{name}`" for name in want if name not in got and attempt.exercise.mentions(name)]
     said = f"It lacks {', '.join(lacking[:5])}." if lacking else "None may be missing or left over."
     message = f"{place} does not have the {word} that are asked for. {said} Check their spelling."
@@ -64,6 +66,8 @@ def wrong_entry(attempt: Attempt) -> Findings:
             yield Finding("wrong kind of result", message, FAULT, is_form=True)
         elif what == "names":
             yield _names(attempt, place, got, want)
+        elif what == "order":
+            yield Finding("wrong order", f"{place} has the right values, in another order.", FAULT)
         elif what == "length":
             amount = "many" if len(got) > len(want) else "few"
             yield Finding("wrong length", f"{place} has too {amount} values.", SYMPTOM)

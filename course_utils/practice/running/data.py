@@ -20,6 +20,10 @@ class Frame(dict[str, Any]):
     """A DataFrame, by column."""
 
 
+class Labelled(dict[str, Any]):
+    """A Series whose index holds names."""
+
+
 class Bag(list[Any]):
     """A set, whose order says nothing."""
 
@@ -31,6 +35,24 @@ def is_numbers(data: Data) -> bool:
 def is_whole(value: Value) -> bool:
     """Whether `plain` has left nothing out."""
     return not isinstance(value, tuple) or all(np.size(p) for p in numbers_in(value))
+
+
+def has_labels(value: Any) -> bool:
+    """Whether it is a Series whose index says what each value is, and not just where it was."""
+    if not hasattr(value, "to_frame") or not hasattr(value, "iloc"):
+        return False
+    return value.index.is_unique and any(isinstance(k, str | tuple) for k in value.index[:1])
+
+
+def _together(parts: list[Data]) -> Data:
+    return plain(tuple(parts)) if parts and all(map(is_numbers, parts)) else parts
+
+
+def unlabelled(data: Data) -> Data:
+    if not isinstance(data, Labelled):
+        return data
+    values = list(data.values())
+    return np.array(values) if all(np.shape(v) == () and is_numbers(v) for v in values) else values
 
 
 def numbers_in(data: Data) -> Iterator[np.ndarray]:
@@ -66,18 +88,19 @@ def as_data(result: Any) -> Data:
         if type(value).__name__ in ("Interval", "Period"):
             return str(value)
         if isinstance(value, Mapping):
-            kind = Frame if isinstance(value, Frame) else dict
+            kind = type(value) if isinstance(value, Frame | Labelled) else dict
             return kind({_key(name): read(part, depth + 1) for name, part in value.items()})
+        if has_labels(value):
+            return Labelled({_key(name): read(part, depth + 1) for name, part in value.items()})
         with contextlib.suppress(NotNumbers):
             if is_whole(found := plain(value)):
                 return found
         if hasattr(value, "columns") and hasattr(value, "isna"):
-            return Frame({_key(name): read(part, depth + 1) for name, part in value.items()})
+            return Frame({_key(k): unlabelled(read(part, depth + 1)) for k, part in value.items()})
         if isinstance(value, Set) and not isinstance(value, KeysView):
             return Bag(sorted((read(part, depth + 1) for part in value), key=str))
         if isinstance(value, list | tuple | KeysView | ValuesView) or np.ndim(value):
-            parts = [read(part, depth + 1) for part in value]
-            return plain(tuple(parts)) if parts and all(map(is_numbers, parts)) else parts
+            return _together([read(part, depth + 1) for part in value])
         raise NotNumbers("blank" if value is ... else "other")
 
     return read(result)
@@ -87,6 +110,8 @@ def kind_of(data: Data) -> str:
     """In words that follow "must be"."""
     if isinstance(data, Frame) or columns_of(data):
         return "a DataFrame"
+    if isinstance(data, Labelled):
+        return "a Series with names in its index"
     kinds: dict[type, str] = {
         str: "text",
         dict: "a dictionary",
@@ -97,7 +122,7 @@ def kind_of(data: Data) -> str:
 
 
 class Difference(NamedTuple):
-    what: str  # kind, names, length, text or numbers
+    what: str  # kind, names, length, order, text or numbers
     path: tuple[str | int, ...]
     got: Data
     want: Data
@@ -129,6 +154,8 @@ def difference(
         found = (difference(theirs[k], ours[k], close, fold, (*path, k)) for k in steps)
         return next(filter(None, found), None)
 
+    if not isinstance(want, dict):
+        got = unlabelled(got)
     if Frame in (type(got), type(want)):
         got, want = _by_column(got), _by_column(want)
     if isinstance(want, np.ndarray | tuple):

@@ -10,7 +10,7 @@ import numpy as np
 from ..authoring.exercise import Exercise, File, Function, Mistake
 from ..authoring.source import functions_of
 from .chance import seeded
-from .data import Difference, difference
+from .data import Difference, Labelled, difference, unlabelled
 from .driving import driven
 from .functions import packages_used, plain_function, rebound
 from .observe import STOPPED, Outcome, Record, call
@@ -23,7 +23,7 @@ HANDS_OFF = re.compile(
     re.IGNORECASE,
 )
 
-
+ORDERED = re.compile(r"\b(sort|order|descending|ascending|first)", re.IGNORECASE)
 GAVE = {
     "none": "returns None. Is its `return` missing?",
     "blank": "returns `...`",
@@ -121,7 +121,12 @@ class Key:
 
     def difference(self, i: int, outcome: Outcome) -> Difference | None:
         """Text that is typed in may have any capitals. A function's must be exact."""
-        return difference(outcome.whole, self.wanted[i], self.close, not self.inputs[i])
+        got, want = outcome.whole, self.wanted[i]
+        found = difference(got, want, self.close, not self.inputs[i])
+        in_order = isinstance(want, Labelled) and ORDERED.search(self.exercise.statement)
+        if not found and in_order and difference(unlabelled(got), unlabelled(want), self.close):
+            return Difference("order", (), got, want)
+        return found
 
     def right(self, i: int, outcome: Outcome) -> bool:
         """Whether this is the right result for probe i."""
@@ -135,7 +140,8 @@ class Key:
 
     def _admits(self, accept: Function, outcome: Outcome, i: int) -> bool:
         """`accept` is asked only about a result of the right form."""
-        if self.holds_data or (want := as_array(self.expected[i])) is None:
+        is_data = self.holds_data and not isinstance(self.expected[i], np.ndarray)
+        if is_data or (want := as_array(self.expected[i])) is None:
             found = difference(outcome.whole, self.wanted[i], lambda a, b: form(a) == form(b))
             fits = not found or found.what in ("text", "length")
             return fits and bool(accept(outcome.whole, self.wanted[i]))

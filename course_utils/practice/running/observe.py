@@ -25,7 +25,7 @@ from ..authoring.exercise import File, Function
 from . import functions
 from .borrowing import Borrowed, borrowed
 from .chance import seeded
-from .data import Data, as_data, is_numbers, is_whole, numbers_in
+from .data import Data, as_data, has_labels, is_numbers, is_whole, numbers_in
 from .guard import Flooded, Stack, Stopped, guarded
 from .spies import COURSE, Terms
 from .values import MAX_SIZE, NotNumbers, Value, close, plain
@@ -152,7 +152,8 @@ def _returned(result: Any) -> Outcome:
         outcome = Outcome("value", plain(result))
     except NotNumbers as reason:
         outcome = Outcome(str(reason))
-    if result is not None and (outcome.kind != "value" or not is_whole(outcome.value)):
+    is_plain = outcome.kind == "value" and is_whole(outcome.value) and not has_labels(result)
+    if result is not None and not is_plain:
         with contextlib.suppress(NotNumbers):
             outcome.data = None if is_numbers(data := as_data(result)) else data
     return outcome

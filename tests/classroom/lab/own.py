@@ -144,6 +144,15 @@ def by_species(birds):
     return birds.groupby("species", as_index=False)["mass"].mean()
 
 
+@exercise(
+    title="How many",
+    statement="A Series of the number of birds of each species.",
+    probes=lambda rng: [probe(*one.args, np.size) for one in flocks(rng)],
+)
+def counted(birds, count):
+    return birds.groupby("species")["mass"].agg(count)
+
+
 def fit_and_predict(Line, y, tx, w):
     model = Line()
     model.fit(tx, y)
@@ -178,6 +187,8 @@ class _(Line.reference):
         return tx[:, 1:] @ self.weights[1:]
 
 
-@exercise(title="Your birds", statement="Their mean mass.", personal=("data/birds.csv", 25))
+@exercise(
+    title="Your birds", statement="Their mean mass.", personal=("data/birds.csv", 25, ["mass"])
+)
 def my_mean(birds):
     return birds["mass"].mean()

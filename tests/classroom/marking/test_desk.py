@@ -1,5 +1,8 @@
 """Marks given on the screen, beside a person who edits marks.csv, crashes and regrades."""
 
+import base64
+import zipfile
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -145,6 +148,35 @@ def test_a_regrade_keeps_marks_and_asks_about_new_work(desk, hand_in):
     assert shown(desk)["bob"]["stale"]
     give(desk, "bob")
     assert shown(desk)["bob"]["total"] == 3
+
+
+def test_new_code_leaves_a_written_mark_standing_but_not_an_override(desk, hand_in, tmp_path):
+    work = {"dee/a": "Four."}
+    hand_in(work, choice="__import__('picks').pick")
+    give(desk, "dee", typed=2)
+    give(desk, "dee", "convex", typed=0)
+    (tmp_path / "in" / "dee" / "picks.py").write_text("pick = 'b'")
+    hand_in({})
+    assert [shown(desk, id)["dee"]["stale"] for id in ("why", "convex")] == [False, True]
+
+
+def test_a_students_zip_is_opened_and_a_loose_scan_is_shown(hand_in, tmp_path):
+    hand_in({"a": ""})
+    with zipfile.ZipFile(tmp_path / "in" / (name := "doejo_7_1_work.zip"), "w") as archive:
+        archive.write(tmp_path / "in" / "a.ipynb", "hw/a.ipynb")
+        archive.writestr("hw/IMG_1.png", base64.b64decode(png()))
+        archive.writestr("hw/proof.pdf", "")
+    desk = Desk(*hand_in({}))
+    row, page = shown(desk)["doejo_7"], desk.answer("why", "doejo_7")
+    assert (row["sum"], row["blank"]) == (1, False) and "<img" in page and "proof.pdf" in page
+    with zipfile.ZipFile(desk.out / "feedback.zip") as replies:
+        assert zipfile.ZipFile(replies.open(name)).namelist() == ["feedback.html"]
+
+
+def test_a_macro_holds_in_later_cells(hand_in):
+    top = new_markdown_cell(r"## Before you hand in" + "\n" + r"$\newcommand{\e}{\epsilon}$")
+    desk = Desk(*hand_in({"a": [new_markdown_cell(r"$\e$"), top]}))
+    assert "<mi>ϵ</mi>" in desk.answer("why", "a")
 
 
 def test_a_blank_with_text_elsewhere_is_no_true_blank(hand_in):
