@@ -14,7 +14,7 @@ from ..pages import render
 from .assignment import Assignment
 from .cohort import Grade
 from .results_folder import STATE
-from .rubric import lines_in
+from .rubric import lines_in, points_for
 from .showing import markup
 from .showing.answers import Answers
 
@@ -38,6 +38,7 @@ class Pages:
             code=markup.code,
             written=self.answers.get,
             lines_in=lines_in,
+            points_for=points_for,
             **values,
         )
 

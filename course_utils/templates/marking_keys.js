@@ -2,15 +2,28 @@
 
 const undone = [];
 let acting = Promise.resolve();
+let waiting = 0;
+let failures = 0;
 
-// Keys may come faster than answers are drawn. Each waits for the one before it.
+// Keys may come faster than the server answers. Each waits for the one before it, and is dropped
+// if that one fails, since it was meant for a screen that never came.
 function act(action) {
-  acting = acting.then(async () => {
-    if (!view.state) return;
-    view.notice = "";
-    await action();
-    await draw();
-  }).catch(reportError);
+  const before = failures;
+  waiting++;
+  acting = acting
+    .then(async () => {
+      if (!view.state || before !== failures) return;
+      view.notice = "";
+      await action();
+      await draw();
+    })
+    .catch(reportError)
+    .finally(() => waiting--);
+}
+
+function fail(message) {
+  failures++;
+  view.notice = message + (waiting > 1 ? " The keys that you pressed after that were ignored." : "");
 }
 
 function sync(id) {
@@ -41,7 +54,7 @@ function send(rows, marks) {
 }
 
 function give(change, rows = view.drawn ? rowsOf(card()) : []) {
-  if (!rows.length) return;
+  if (!rows.length) return fail("No answer is on the screen, so nothing was marked.");
   const changes = send(rows, rows.map(({ given }) => ({ ...given, ...change(given) })));
   undone.push({ id: view.state.item, changes });
 }
@@ -69,7 +82,7 @@ async function setLine(old, text, worth) {
     await inTurn(async () => take(await ask("line", {}, { item: view.state.item, old, text, worth })));
     return true;
   } catch (error) {
-    view.notice = error.message;
+    fail(`The line “${text || old}” was not saved. ${error.message}`);
   }
 }
 
@@ -106,7 +119,7 @@ const ACTIONS = {
   z: () => give(() => ({ lines: [], typed: 0 })),
   x: () => give(() => ({ lines: [], typed: null })),
   s: () => give(() => ({})),
-  b: () => give(() => ({ lines: [], typed: 0 }), view.state.rows.filter((row) => row.blank && isLeft(row))),
+  b: () => blanks().length && give(() => ({ lines: [], typed: 0 }), blanks()),
   u: undo,
   w: () => document.querySelector("main").classList.toggle("wide"),
   h: () => option("hide"),
@@ -116,17 +129,35 @@ const ACTIONS = {
 };
 const FIELDS = { p: "#points", c: "#comment", n: "#new input", e: "#lines textarea", "/": "#find" };
 
-// Leaving a field saves it. Where it was entered decides whose mark that is.
-let entered = [];
+// A field belongs to the answer that the keys before it lead to, which may not be shown yet.
+// It then starts empty, and what is typed in it is added to any comment that is there.
+let visit = {};
+function enter(field) {
+  const own = (visit = { students: [], blind: waiting > 0 });
+  if (own.blind) Object.assign(field, { value: "", defaultValue: "", held: true });
+  act(() => {
+    own.students = view.drawn ? card() : [];
+    if (own !== visit) return;
+    field.held = false;
+    if (field === document.activeElement && !field.value) own.blind = false;
+  });
+}
+
+// Leaving a field saves it.
 function leave(field) {
-  const [value, students, line] = [field.value, entered, field.closest("#lines .line")];
+  const [value, own, line] = [field.value, visit, field.closest("#lines .line")];
+  field.held = false;
   if (value === field.defaultValue || field.form) return;
-  const rows = () => rowsOf(students).filter(Boolean);
-  if (field.id === "comment") act(() => give(() => ({ comment: value.trim() }), rows()));
+  const rows = () => rowsOf(own.students).filter(Boolean);
+  if (field.id === "comment") {
+    act(() => give(({ comment }) => ({ comment: `${own.blind ? comment : ""}\n${value}`.trim() }), rows()));
+  }
   if (field.id === "points") {
-    const typed = number(value);
-    const fits = typed === null || (typed >= 0 && typed <= item().points + 0.005);
-    act(() => (fits ? give(() => ({ typed: typed && Math.min(typed, item().points) }), rows()) : (view.notice = `Give a number from 0 to ${short(item().points)}.`)));
+    act(() => {
+      const [typed, most] = [number(value), item().points];
+      if (typed !== null && !(typed >= 0 && typed <= most + 0.005)) return fail(`Give a number from 0 to ${short(most)}.`);
+      give(() => ({ typed: typed && Math.min(typed, most) }), rows());
+    });
   }
   if (line) {
     const [text, worth] = ["text", "worth"].map((name) => line.querySelector(`[name=${name}]`).value);
@@ -140,7 +171,7 @@ function leave(field) {
   field.defaultValue = value;
 }
 
-addEventListener("focusin", () => acting.then(() => (entered = view.drawn ? card() : [])));
+addEventListener("focusin", ({ target }) => target.matches("#points, #comment") && enter(target));
 addEventListener("focusout", ({ target }) => target.matches("#marks :is(textarea, input:not([type]))") && leave(target));
 $("lines").addEventListener("focusout", ({ relatedTarget }) => $("lines").contains(relatedTarget) || $("lines").classList.remove("editing"));
 addEventListener("beforeunload", () => document.activeElement.blur());
@@ -178,8 +209,10 @@ const bare = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase
 
 function find(text) {
   act(() => {
-    const row = view.state.rows.find((one) => bare([one.name, one.student, one.login].join("\n")).includes(text));
-    if (!row) return (view.notice = "No student of that name has an answer here.");
+    const found = view.state.rows.filter((one) => bare([one.name, one.student, one.login].join("\n")).includes(text));
+    const row = found[(found.findIndex((one) => one.student === view.at) + 1) % found.length];
+    if (!row) return fail("No student of that name has an answer here.");
+    if (found.length > 1) view.notice = `${found.length} students fit. Search again for the next.`;
     view.at = row.student;
     deal(false, row.student);
   });
@@ -209,7 +242,6 @@ $("new").addEventListener("submit", (event) => {
   $("work").focus();
   act(async () => {
     if (await setLine(null, words, points)) toggleLine(view.state.lines.length - 1);
-    else text.value ||= words;
   });
 });
 

@@ -20,6 +20,7 @@ const card = () => view.cards.find((students) => students.includes(view.at)) ?? 
 const rowsOf = (students) => students.map((student) => view.rows.get(student));
 const keyOf = (row) => row && [view.state.item, row.student, row.answer, row.version].join("\n");
 const isLeft = (row) => row.needs && !row.done;
+const blanks = () => view.state.rows.filter((row) => row.blank && isLeft(row));
 
 // Equal answers with equal marks share a card. A card never grows while its question is open.
 function deal(afresh, alone) {
@@ -59,7 +60,7 @@ function setText(element, text) {
 // What is being typed is left alone.
 function setField(field, value) {
   const typing = field === document.activeElement && field.value !== field.defaultValue;
-  if (!typing && field.value !== String(value)) field.value = field.defaultValue = value;
+  if (!typing && !field.held && field.value !== String(value)) field.value = field.defaultValue = value;
 }
 
 function drawHeader() {
@@ -124,9 +125,9 @@ function drawMark(rows) {
   setText($("unit"), item().in_days ? "Days late" : item().id === "late" ? "Share" : "Points");
   setField($("points"), given.typed ?? "");
   setField($("comment"), given.comment);
-  const blanks = view.state.rows.filter((one) => one.blank && isLeft(one)).length;
-  setText($("blanks").lastChild, `Give 0 to ${blanks} blank${blanks === 1 ? "" : "s"}`);
-  $("blanks").hidden = !blanks;
+  const count = blanks().length;
+  setText($("blanks").lastChild, `Give 0 to ${count} blank${count === 1 ? "" : "s"}`);
+  $("blanks").hidden = !count;
   $("same").hidden = !row?.stale;
   $("full").hidden = item().in_days;
   $("edit").hidden = !view.state.lines.length;
@@ -134,7 +135,8 @@ function drawMark(rows) {
 }
 
 function drawWho(rows) {
-  const names = rows.slice(0, 6).map((row) => row.name).join("; ") + (rows.length > 6 ? "; …" : "");
+  const called = (row) => (view.state.rows.some((one) => one !== row && one.name === row.name) ? row.student : row.name);
+  const names = rows.slice(0, 6).map(called).join("; ") + (rows.length > 6 ? "; …" : "");
   const same = rows.length > 1 && `${rows.length} ${rows[0].blank ? "blanks" : "identical answers"}`;
   const who = $("hide").checked ? same || "Name hidden" : [same, names].filter(Boolean).join(": ");
   setText($("who"), rows.length ? who : "Nothing waits for you here. Press a to see the grader's marks.");
@@ -187,6 +189,7 @@ function draw() {
   drawMark(rows);
   return drawAnswer().catch((error) => {
     view.trouble = error.message;
+    if (!view.drawn) $("answer").textContent = "This answer could not be loaded.";
     drawHeader();
   });
 }

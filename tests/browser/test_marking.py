@@ -133,6 +133,26 @@ def test_writing_clicking_and_undoing_rubric_lines(hand_in):
     ]
 
 
+def test_keys_typed_ahead_of_a_slow_server_reach_the_right_students(hand_in):
+    file, out = hand_in({name: f"By {name}." for name in ("ann", "bob", "cyd", "dee")})
+    with open_page() as page, served(file, out) as (server, address):
+        opened(page, address)
+        page.keyboard.type("/cyd\ncOld\n/ann\n")
+        expect(page.locator("#who")).to_have_text("ann")
+        slow = {"offline": False, "latency": 300, "downloadThroughput": -1, "uploadThroughput": -1}
+        (devtools := page.context.new_cdp_session(page)).send("Network.enable")
+        devtools.send("Network.emulateNetworkConditions", slow)
+        page.keyboard.type("nNew\n1\ncA\n\np2\ncB\n\np0.5\ncC\n\n")
+        expect(page.locator("#totals")).to_contain_text("3 of 4", timeout=30_000)
+        expect(page.locator("#saved")).to_have_text("Saved", timeout=30_000)
+        server.kill()
+        page.keyboard.type("nLost\n1\nf")
+        expect(page.locator("#notice")).to_contain_text("“Lost” was not saved")
+        expect(page.locator("#saved")).to_have_text("Saved")
+    assert list(marks(out).values()) == ["1", "2", "0.5"]
+    assert list(marks(out, "comment").values()) == ["A", "B", "Old\nC"]
+
+
 def test_a_second_tab_cannot_write_over_the_first(hand_in):
     file, out = hand_in({"ann": "One."})
     with open_page() as page, served(file, out) as (_, address):

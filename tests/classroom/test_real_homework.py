@@ -74,6 +74,7 @@ CASES = {
     "pinv": ("Line", LINE.format(SOLVED, "tx @ self.weights"), 1, "Right"),
     "dropped": ("Line", LINE.format(SOLVED, "tx[:, 1] * self.weights[1]"), 0, "intercept dropped"),
     "raises": ("Line", LINE.format(SOLVED, "tx @ weights"), 0, "`return tx @ weights`"),
+    "unset": ("Line", LINE.format(SOLVED, "tx @ self.theta"), 0, "It is `theta`."),
     "borrowed": (
         "Line",
         SKLEARN
@@ -218,6 +219,7 @@ def test_the_handout_keeps_its_secrets_and_its_latex(lab):
     assert not [
         word for word in ("steps_down", "_solve", "SPOTS", "polyfit", "but safe") if word in text
     ]
+    assert "import Model, draw_batch, load_birds\n\n\nclass Line(Model):" in text
     assert r"$J(\theta)$" in text and r"$\frac{1}{2m}$" in text
     assert 'def fit(self, tx, y):\n        """Store the weights."""\n        raise Not' in text
 

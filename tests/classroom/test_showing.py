@@ -40,6 +40,7 @@ def draw(tmp_path):
         (r"$$a \label{x} \text{ under $H_0$ in } \LaTeX$$", 1),
         (r"$\newcommand{\R}[1]{\mathbb{R}^{#1}} \def\t{\R n}$ so $\t, \R{m}$", 1),
         (r"$$\DeclareMathOperator*{\amin}{arg\,min} \amin_w J$$", 1),
+        (r"$\color{IndianRed}{x} \textcolor[rgb]{1,0,0}{y}$", 1),
         (r"It costs $5, or $10, or \$a\$", 0),
         ("`$a$`\n```\n$b$\n```", 0),
         ("| a |\n| - |\n| $|x|$ |", 1),

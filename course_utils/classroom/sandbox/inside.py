@@ -96,7 +96,7 @@ class _Run:
         self.inputs = {id: wire.unpack_inputs(asked[0]) for id, asked in job["observe"].items()}
         functions = [id for id, inputs in self.inputs.items() if any(inputs)]
         self.history = History(self.names, functions, self.inputs.keys() - functions)
-        self.starters = {ast.dump(ast.parse(text).body[0]) for text in job["starters"]}
+        self.starters = {ast.dump(ast.parse(text).body[-1]) for text in job["starters"]}
         self.mended: dict[str, Any] = {}
         exec(PREAMBLE, self.names)
 

@@ -22,7 +22,7 @@ FORMULA = re.compile(
 RESPELT = {
     r"\{(split|eqnarray\*?)\}": "{aligned}",
     r"\{(equation|align|gather)\}": r"{\1*}",  # JupyterLab numbers none
-    r"\\label\{[^{}]*\}": "",
+    r"\\(label|(text)?color(\[\w+\])?)\{[^{}]*\}": "",  # a colour may not show on a dark page
     r"\\((La)?TeX)(?![a-zA-Z])": r"\\text{\1}",
     r"\\(mbox|hbox)(?![a-zA-Z])": r"\\text",
     r"\\tag\*?\{([^{}]*)\}": r"\\qquad\\text{(\1)}",

@@ -139,7 +139,11 @@ class Exercise:
         if self.given:
             return source.as_function(self.given, self.id)
         if self.kind == "function":
-            return source.as_blank(self.reference, self.outline)
+            blank = source.as_blank(self.reference, self.outline)
+            needs = _needs(blank, self.reference)  # for a base class or a default argument
+            if any(re.search(r"(?m)^(def|class) |lambda", text) for text in needs):  # private
+                return re.sub(r"^(class \w+)\(.*\):", r"\1:", blank)
+            return "\n\n\n".join([*needs, blank])
         return f"{self.id} = ..."
 
     def on(self, table: Any) -> "Exercise":

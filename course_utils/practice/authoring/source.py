@@ -77,7 +77,8 @@ def _blank(definition: Definition, lines: list[str], steps: list[str]) -> Iterat
         yield f"{indent}def {definition.name}({ast.unparse(definition.args)}):"
         yield from [*docstring, *steps, f"{indent}    raise NotImplementedError"]
         return
-    yield from [f"class {definition.name}:", *docstring]
+    bases = f"({', '.join(map(ast.unparse, definition.bases))})" * bool(definition.bases)
+    yield from [f"class {definition.name}{bases}:", *docstring]
     for method in definition.body:
         if isinstance(method, ast.FunctionDef) and not re.match("_[^_]", method.name):
             yield from ["", *_blank(method, lines, [])]

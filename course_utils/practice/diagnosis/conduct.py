@@ -1,5 +1,7 @@
 """Rules on how an answer behaves as Python, whatever its mathematics."""
 
+import re
+
 from ..running.flow import RESULT
 from ..running.observe import Outcome, Record
 from ..running.values import columns_of
@@ -119,7 +121,7 @@ def keeps_state(attempt: Attempt) -> Findings:
 
 def other_signature(attempt: Attempt) -> Findings:
     wanted, theirs = attempt.exercise.parameters, attempt.record.parameters
-    header = attempt.exercise.starter.splitlines()[0].removesuffix(":")
+    header = re.findall(r"(?m)^(?:def|class) .*(?=:)|\Z", attempt.exercise.starter)[0]
     if attempt.failures and theirs != wanted and sorted(theirs) == sorted(wanted):
         message = f"Your parameters are in another order than we call them in. Keep `{header}`."
         yield Finding("parameters in another order", message)

@@ -12,6 +12,17 @@ from .finding import FAULT, SYMPTOM, Finding, look_at, quoted
 from .frontier import first_wrong, is_settled
 from .operands import account, holds_function, holds_matrix, last_test
 
+UNSET = Finding(
+    "attribute never set",
+    "Your code reads something from `self` that nothing has stored there by then. Check its "
+    "spelling, and that `__init__` or an earlier method sets it.",
+)
+
+
+def _is_unset(outcome: Outcome) -> bool:
+    found = re.search(r"object has no attribute '(\w+)'$", outcome.text)
+    return bool(found and re.search(rf"\bself\.{found[1]}\b", outcome.line))
+
 
 def _said(outcome: Outcome) -> str:
     return quoted(f"{outcome.error}: {outcome.text}".removesuffix("."), 150) + "."
@@ -82,7 +93,9 @@ def _first_error(attempt: Attempt) -> Findings:
     finding = NOT_CALLED if holds_function(scene) else explain(outcome) or unexplained
     if holds_matrix(scene) and _is_about_shapes(outcome):
         finding = finding._replace(id="np.matrix", message=MATRIX, strength=FAULT)
-    if outcome.error in ("NameError", "UnboundLocalError"):
+    if _is_unset(outcome):
+        finding = UNSET._replace(**placed(outcome))
+    if outcome.error in ("NameError", "UnboundLocalError") or _is_unset(outcome):
         own = f"{_unknown_name(attempt, outcome)} {finding.own}".strip()
         yield finding._replace(strength=FAULT, own=own, where="" if own else finding.where)
         return

@@ -13,6 +13,11 @@ def load_birds(every=1, wrong_unit=False):
     return mass, np.column_stack([np.ones(len(mass)), (flipper - flipper.mean()) / flipper.std()])
 
 
+class Model:
+    def __init__(self):
+        self.weights = None
+
+
 def draw_batch(y, tx, size):
     rows = np.random.choice(len(y), size, replace=False)  # noqa: NPY002
     return y[rows], tx[rows]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from helpers import draw_batch, load_birds
+from helpers import Model, draw_batch, load_birds
 from scipy.linalg import lstsq
 
 from course_utils.practice import exercise, probe
@@ -165,7 +165,7 @@ def fit_and_predict(Line, y, tx, w):
     probes=at_a_point,
     use=fit_and_predict,
 )
-class Line:
+class Line(Model):
     """A least-squares line."""
 
     def fit(self, tx, y):
