@@ -7,8 +7,12 @@ into the first, and all save a plot in the second. Four are marked already when 
 import base64
 import csv
 import io
+import os
+import re
+import secrets
 import shutil
 import signal
+import socket
 import statistics
 import subprocess
 import sys
@@ -20,13 +24,14 @@ import nbformat
 import numpy as np
 from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_output
+from nbgrader.api import Gradebook
 from PIL import Image, ImageDraw
 from playwright.sync_api import sync_playwright
 
 from course_utils.classroom.written import PLACEHOLDER
 
 STUDENTS, QUESTIONS = 300, 5
-COURSE = [sys.executable, "-m", "course_utils"]
+COURSE, NBGRADER = ([sys.executable, "-m", name] for name in ("course_utils", "nbgrader"))
 QUESTION = """
 [[question]]
 id = "q{}"
@@ -124,11 +129,54 @@ def timed(root: Path) -> None:
         print(f"{what}: median {statistics.median(own):.0f} ms, worst {max(own):.0f} ms")
 
 
+def formgrader(root: Path, size: int = 20) -> None:
+    """nbgrader's page for marking by hand, on the first students' answers, until it has loaded."""
+    for command in (
+        [*COURSE, "assign", "hw.toml", "--out", ".", "--nbgrader"],
+        [*NBGRADER, "generate_assignment", "hw"],
+    ):
+        subprocess.run(command, cwd=root, check=True, capture_output=True)
+    for path in sorted((root / "in").iterdir())[:size]:
+        notebook = nbformat.read(root / "release/hw/hw.ipynb", 4)
+        answers = (cell for cell in nbformat.read(path, 4).cells if ANSWER in cell.source)
+        places = (cell for cell in notebook.cells if "YOUR ANSWER" in cell.source)
+        for place, answer in zip(places, answers, strict=True):
+            place.source, place.attachments = answer.source, answer.get("attachments", {})
+        (folder := root / "submitted" / path.stem / "hw").mkdir(parents=True)
+        nbformat.write(notebook, folder / "hw.ipynb")
+    subprocess.run([*NBGRADER, "autograde", "hw"], cwd=root, check=True, capture_output=True)
+    with Gradebook(f"sqlite:///{root / 'gradebook.db'}") as book:
+        ids = [one.id for one in book.notebook_submissions("hw", "hw")]
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    token, home, times = secrets.token_hex(), f"http://127.0.0.1:{port}/formgrader", []
+    options = [f"--port={port}", f"--IdentityProvider.token={token}", "--allow-root"]
+    command = [sys.executable, "-m", "jupyter_server", *options]
+    with (
+        subprocess.Popen(command, cwd=root, stderr=subprocess.DEVNULL) as server,
+        sync_playwright() as driver,
+        driver.chromium.launch(executable_path=shutil.which("chromium")) as browser,
+    ):
+        try:
+            time.sleep(15)
+            (page := browser.new_page()).route(re.compile(r"//(?!127\.)"), lambda r: r.abort())
+            for id in ids:
+                began = time.perf_counter()
+                page.goto(f"{home}/submissions/{id}/?token={token}")
+                page.wait_for_selector("input.score")
+                times.append(1000 * (time.perf_counter() - began))
+        finally:
+            server.kill()
+    print(f"nbgrader: median {statistics.median(times[1:]):.0f} ms, worst {max(times[1:]):.0f} ms")
+
+
 def main() -> None:
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as name:
         (root := Path(sys.argv[1] if sys.argv[1:] else name)).mkdir(exist_ok=True)
         make_class(root)
         timed(root)
+        formgrader(root)
 
 
 if __name__ == "__main__":

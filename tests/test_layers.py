@@ -130,6 +130,11 @@ print("Loaded:", *sorted({"numpy", "pandas", "nbformat", "jinja2", "rich"} & sys
     assert "doctor" in said and said.split()[-1] == "Loaded:"
 
 
+def test_nbgraders_hidden_test_does_not_wait_for_nbformat():
+    code = "import sys, course_utils.classroom.hidden_test; print('nbformat' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"
+
+
 def test_every_public_name_loads():
     assert all(getattr(course_utils, name).__name__ == name for name in course_utils.__all__)
     assert set(course_utils.__all__) <= set(dir(course_utils))

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .. import notebook_files, shipped
+from .. import shipped
 from ..exercises import bank
 from ..practice.authoring.source import names_in
 from .sandbox.problems import MAX_PARSED
@@ -25,6 +25,9 @@ def ids() -> list[str]:
 
 class Lesson:
     def __init__(self, id: str) -> None:
+        # Here, since nbformat takes seconds to import, and nbgrader's kernels have no need of it.
+        from .. import notebook_files
+
         self.id, self.path = id, shipped.lessons()[ids().index(id)]
         self.exercises = [exercise.id for exercise in bank.set_in(id)]
         notebook = notebook_files.read(self.path)
