@@ -8,8 +8,8 @@ Lines = Mapping[str, float]  # each line's text, and its worth
 
 
 def tidy_line(text: str) -> str:
-    """On one line, and with nothing that would read as the start of another."""
-    return WORTH.sub(r"(\1) ", " ".join(text.split()) + " ").strip()
+    """On one line, with nothing that reads as the start of another, or a cell's end."""
+    return WORTH.sub(r"(\1) ", " ".join(text.split()) + " ").rstrip(" ,;|")
 
 
 def as_cell(lines: Lines) -> str:

@@ -24,6 +24,7 @@ from ..showing.markup import line
 from ..student_pages import Pages
 
 MAX_TEXT = 5_000  # characters of a comment or a line
+WHOLE = ("late", "total")  # the rows of marks.csv that are about no one item
 
 
 class Given(NamedTuple):
@@ -50,7 +51,7 @@ def _whole(assignment: Assignment) -> list[Item]:
 
 
 class Desk:
-    """Every method starts from the files as they are now, so others may change them at any time."""
+    """Others may change the files at any time, so each request starts with `refresh`."""
 
     def __init__(self, file: Path, out: Path) -> None:
         self.file, self.out, self.store = file.absolute(), out, out / STATE / "rubric.json"
@@ -62,10 +63,8 @@ class Desk:
     def _load(self) -> None:
         assignment = load_assignment(self.file)
         self.cohort, self.assignment = Cohort.load(assignment, self.out), assignment
-        self.book, self.pages = (
-            Book(self.out, assignment, self.cohort.names),
-            Pages(assignment, self.out),
-        )
+        self.book = Book(self.out, assignment, self.cohort.names)
+        self.pages = Pages(assignment, self.out)
         self.items = {item.id: item for item in [*assignment.items, *_whole(assignment)]}
         self.drafts = {g.student: g for one in self.cohort.grades for g in (one.group, one) if g}
 
@@ -89,7 +88,7 @@ class Desk:
 
     def _units(self, item: Item) -> list[Grade]:
         """A group's work is marked once, but each member has a total and a due date."""
-        if item.id in ("late", "total"):
+        if item.id in WHOLE:
             return [grade for grade in self.grades if grade.submission or item.id == "total"]
         units = dict.fromkeys(grade.group or grade for grade in self.grades)
         return [unit for unit in units if item.id in unit.result.marks]
@@ -141,12 +140,9 @@ class Desk:
         return waits or has_row, has_row and not is_stale(entry, unit)
 
     def _row(self, unit: Grade, item: Item) -> dict[str, Any]:
-        entry, mark, (needs, done) = (
-            self._entry(unit, item),
-            self._mark(unit, item),
-            self._needs(unit, item),
-        )
-        is_whole = item.id in ("late", "total")
+        entry, mark = self._entry(unit, item), self._mark(unit, item)
+        needs, done = self._needs(unit, item)
+        is_whole = item.id in WHOLE
         in_doubt = not (item.automatic or mark.absent) and mark.message
         seen = [mark.written, mark.code, mark.message, mark.points, mark.more]
         own = [unit.student] if is_whole or in_doubt else []
@@ -177,7 +173,7 @@ class Desk:
         for item in self.items.values():
             counts = [self._needs(unit, item) for unit in self._units(item)]
             needs, done = (sum(pair[k] for pair in counts) for k in (0, 1))
-            whole = item.id in ("late", "total")
+            whole = item.id in WHOLE
             title = item.title if whole else self.assignment.heading(item)
             about = {"id": item.id, "title": title, "points": item.points, "whole": whole}
             about["in_days"] = item.id == "late" and self.assignment.by_day
@@ -228,41 +224,33 @@ class Desk:
         with self.book.changing() as (marks, changes):
             self._settle(marks)
             known = self.lines(item)
-            for row in rows:
-                unit, was, new = (
-                    self._unit(item, row["student"]),
-                    Given(**row["was"]),
-                    Given(**row["given"]),
-                )
-                entry, version = self._entry(unit, item), unit.result.version_of(id)
-                if row["version"] != version:
-                    raise InputError("That student has handed in new work. Look at it again.")
-                if not known.keys() >= set(new.lines) or len(new.comment) > MAX_TEXT:
-                    raise InputError("A rubric line has changed, or the comment is too long.")
-                lines = {text: worth for text, worth in known.items() if text in new.lines}
-                points = (
-                    points_for(lines, item.points)
-                    if new.typed is None
-                    else self._points(item, new.typed)
-                )
-                after = entry._replace(
-                    points=points,
-                    comment=new.comment.strip(),
-                    version=version,
-                    rubric=as_cell(lines),
-                )
-                seen = was._replace(lines=sorted(was.lines))
-                if was.lines and was.typed == entry.points:  # typed, and just what its lines give
-                    seen = seen._replace(typed=self._given(entry, item).typed)
-                # A request that is sent again after a crash finds its own mark there.
-                if self._given(entry, item) not in (seen, self._given(after, item)):
-                    raise InputError(
-                        "That mark has been changed in another tab or in marks.csv, so yours was "
-                        "not saved. The other is shown."
-                    )
-                if is_stale(entry, unit) and new.comment != was.comment:
-                    after = after._replace(version=entry.version)  # a comment confirms no mark
-                changes[after.key] = after
+            afters = (self._after(item, known, row) for row in rows)
+            changes |= {after.key: after for after in afters}
+
+    def _after(self, item: Item, known: Mapping[str, float], row: Mapping[str, Any]) -> Entry:
+        unit = self._unit(item, row["student"])
+        was, new = Given(**row["was"]), Given(**row["given"])
+        entry, version = self._entry(unit, item), unit.result.version_of(item.id)
+        if row["version"] != version:
+            raise InputError("That student has handed in new work. Look at it again.")
+        if not known.keys() >= set(new.lines) or len(new.comment) > MAX_TEXT:
+            raise InputError("A rubric line has changed, or the comment is too long.")
+        if is_stale(entry, unit) and new.comment != was.comment:
+            version = entry.version  # a comment confirms no mark
+        lines = {text: worth for text, worth in known.items() if text in new.lines}
+        summed = points_for(lines, item.points)
+        points = summed if new.typed is None else self._points(item, new.typed)
+        after = Entry(*entry.key, points, new.comment.strip(), version, as_cell(lines))
+        now, seen = self._given(entry, item), was._replace(lines=sorted(was.lines))
+        if was.lines and was.typed == entry.points:  # typed, and just what its lines give
+            seen = seen._replace(typed=now.typed)
+        # A request that is sent again after a crash finds its own mark there.
+        if now not in (seen, self._given(after, item)):
+            raise InputError(
+                "That mark has been changed in another tab or in marks.csv, so yours was not "
+                "saved. The other is shown."
+            )
+        return after
 
     def set_line(self, id: str, old: str | None, text: str, worth: Any) -> None:
         """Add a line, or change `old` in every mark that has it. With no text, take it away."""
@@ -273,10 +261,9 @@ class Desk:
             if (old is not None and old not in lines) or (text != old and text in lines):
                 raise InputError("There is such a line already, or this one was changed elsewhere.")
             new = {text: round(self._points(item, worth, -item.points), 4)} if text else {}
-            for entry in (
-                e for e in marks.entries.values() if e.item == id and e.points is not None
-            ):
-                if old in (before := lines_in(entry.rubric)):
+            for entry in marks.entries.values():
+                before = lines_in(entry.rubric)
+                if entry.item == id and entry.points is not None and old in before:
                     if not text:
                         raise InputError("That line is in use. Take it off those answers first.")
                     after = _with_line(before, old, new)
