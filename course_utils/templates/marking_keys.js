@@ -46,7 +46,7 @@ function sync(id) {
 }
 
 function send(rows, marks) {
-  const changes = rows.map(({ student, version, given }, k) => ({ student, version, was: given, given: marks[k] }));
+  const changes = rows.map(({ student, version, stale, given }, k) => ({ student, version, stale, was: given, given: marks[k] }));
   save(view.state.item, changes);
   withUnsaved();
   sync();
@@ -64,7 +64,7 @@ async function undo() {
   if (!id) return;
   if (id !== view.state.item) await sync(id);
   if (line) return setLine(...line);
-  save(id, changes.map((one) => ({ ...one, was: one.given, given: one.was })));
+  save(id, changes.map((one) => ({ ...one, was: one.given, given: one.was, restore: one.stale })));
   withUnsaved();
   view.at = changes[0].student;
   sync();

@@ -27,7 +27,7 @@ function deal(afresh, alone) {
   const before = new Map(afresh ? [] : view.cards.flatMap((one, k) => one.map((s) => [s, k])));
   const cards = Map.groupBy(
     view.state.rows.filter((row) => row.listed || $("all").checked || before.has(row.student) || row.student === alone),
-    (row) => [before.get(row.student), row.answer, row.stale, markOf(row.given), $("apart").checked || row.student === alone ? row.student : ""].join(),
+    (row) => [before.get(row.student), row.answer, Boolean(row.stale), markOf(row.given), $("apart").checked || row.student === alone ? row.student : ""].join(),
   );
   // With names hidden, the order must not give them away either.
   const rank = ([row]) => [before.get(row.student) ?? Infinity, row.blank, $("hide").checked ? row.answer : ""];
@@ -39,7 +39,7 @@ function deal(afresh, alone) {
 function withUnsaved() {
   for (const row of queue.filter((one) => one.item === view.state.item).flatMap((one) => one.rows)) {
     const ours = view.rows.get(row.student);
-    const stale = ours?.stale && row.given.comment !== row.was.comment;
+    const stale = row.restore || (row.given.comment !== row.was.comment && ours?.stale) || "";
     if (ours) Object.assign(ours, { given: row.given, done: isMark(row.given) && !stale, stale, points: undefined });
   }
 }

@@ -133,6 +133,23 @@ def test_writing_clicking_and_undoing_rubric_lines(hand_in):
     ]
 
 
+@pytest.mark.parametrize("key", ["s", "z"])
+def test_an_undone_look_at_new_work_withholds_the_total_again(hand_in, key):
+    file, out = hand_in({"ann": "One."})
+    with open_page() as page, served(file, out) as (_, address):
+        press(opened(page, address), "f")
+        expect(page.locator("#totals")).to_contain_text("1 of 1")
+        before = marks(out, "version")
+        hand_in({"ann": "Other."})
+        expect(page.locator("#answer")).to_have_text("Other.")
+        press(page, key)
+        expect(page.locator("#totals")).to_contain_text("1 of 1")
+        press(page, "u")
+        expect(page.locator("#totals")).to_contain_text("0 of 1")
+        expect(page.locator("#notice")).to_contain_text("new work")
+    assert (marks(out), marks(out, "version")) == ({("ann", "why"): "2"}, before)
+
+
 def test_keys_typed_ahead_of_a_slow_server_reach_the_right_students(hand_in):
     file, out = hand_in({name: f"By {name}." for name in ("ann", "bob", "cyd", "dee")})
     with open_page() as page, served(file, out) as (server, address):

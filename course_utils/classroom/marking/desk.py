@@ -159,7 +159,7 @@ class Desk:
             "listed": needs or (item.id == "late" and bool(unit.late)),
             "done": done,
             "working": working(lines_in(entry.rubric), item.points),
-            "stale": is_stale(entry, unit),
+            "stale": entry.version if is_stale(entry, unit) else "",  # the work that it was for
             "auto": None if item.id == "total" else mark.points,
             "points": entry.points,
             "given": self._given(entry, item)._asdict(),
@@ -218,7 +218,8 @@ class Desk:
     def give(self, id: str, rows: Sequence[Mapping[str, Any]]) -> None:
         """A row has a `student`, the `version` and mark that `was` shown, and the one `given`.
 
-        If any has changed since the screen showed it, nothing is saved.
+        If any has changed since the screen showed it, nothing is saved. An undo may `restore` the
+        version of the earlier work that a mark was for.
         """
         item = self.item(id)
         with self.book.changing() as (marks, changes):
@@ -235,6 +236,7 @@ class Desk:
             raise InputError("That student has handed in new work. Look at it again.")
         if not known.keys() >= set(new.lines) or len(new.comment) > MAX_TEXT:
             raise InputError("A rubric line has changed, or the comment is too long.")
+        version = row.get("restore") or version
         if is_stale(entry, unit) and new.comment != was.comment:
             version = entry.version  # a comment confirms no mark
         lines = {text: worth for text, worth in known.items() if text in new.lines}

@@ -157,7 +157,7 @@ def test_new_code_leaves_a_written_mark_standing_but_not_an_override(desk, hand_
     give(desk, "dee", "convex", typed=0)
     (tmp_path / "in" / "dee" / "picks.py").write_text("pick = 'b'")
     hand_in({})
-    assert [shown(desk, id)["dee"]["stale"] for id in ("why", "convex")] == [False, True]
+    assert [bool(shown(desk, id)["dee"]["stale"]) for id in ("why", "convex")] == [False, True]
 
 
 def test_a_students_zip_is_opened_and_a_loose_scan_is_shown(hand_in, tmp_path):
@@ -245,10 +245,10 @@ def test_stored_marks_and_saves_open(desk, formats):
 TEXT = st.text("ab5 ,;'\"=-[]+\né", max_size=12)
 
 
-@given(comment=TEXT, line=TEXT.map(tidy_line), separator=st.sampled_from(",;\t"))
+@given(comment=TEXT, line=TEXT, separator=st.sampled_from(",;\t"))
 def test_a_row_reads_back_as_it_was_given(assignment, comment, line, separator):
     comment = comment.strip(" \n,;'")
-    lines = {f"a{line}b": -0.25, "[+1]x": 1}
+    lines = {"[+1]x": 1, tidy_line(f"a{line}"): -0.25}
     entry = Entry("a", "why", 1, comment, "v0123abcd", as_cell(lines))
     empty = parse_marks(separator.join(["student", "item", "points"]).encode(), assignment, ["a"])
     back = parse_marks(edited(empty, [entry], 7), assignment, ["a"])
