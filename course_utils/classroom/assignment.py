@@ -153,7 +153,9 @@ def _read(top: Section) -> Assignment:
     files, taken, warnings = read_files(top, private), set(RESERVED), []
     for section, item in found:
         if item.id.lower() in taken:
-            section.fail("id", f"the id {item.id!r} is already in use.")
+            held = next((i.notebook for _, i in found if i.id == item.id and i.notebook), "")
+            why = f" Lesson {held} has that exercise, and none may count twice." * bool(held)
+            section.fail("id", f"the id {item.id!r} is already in use.{why}")
         taken.add(item.id.lower())
         if (needed := _data_file(item)) and plain_path(needed) not in files:
             section.fail("id", f"students need {needed} for this, so list it in files.")

@@ -24,13 +24,9 @@ def _changes(assignment: Assignment, grades: list[Grade], last: Path) -> Iterato
     for grade in grades:
         known = (rows[name] for name in map(plain_name, grade.names) if name in rows)
         was = next((row for row in known if any(map(row.get, ids))), {})
-        for id in (id for id in ids if id in was):
+        for id in (id for id in ids if id in was and id not in grade.by_hand):
             mark = grade.result.marks.get(id)
-            if (
-                mark
-                and not mark.by_hand
-                and number(was[id]) != (mark.points and round(mark.points, 4))
-            ):
+            if mark and number(was[id]) != (mark.points and round(mark.points, 4)):
                 now = "waits" if mark.points is None else f"{mark.points:g}"
                 yield [grade.student, id, was[id] or "waits", now, mark.message]
 

@@ -107,5 +107,8 @@ class Choice:
         said = " ".join(
             self.feedback[name] for name in dict.fromkeys(told) if name in self.feedback
         )
-        message = said or "That is not the right choice."
+        partly = self.several and set(chosen) & set(self.right)
+        message = said or (
+            "That is only partly right." if partly else "That is not the right choice."
+        )
         return Mark(self.partial.get(chosen, 0), message, f"chose {', '.join(chosen)}")

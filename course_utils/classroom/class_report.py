@@ -12,7 +12,7 @@ from .assignment import Assignment
 from .cohort import Grade
 from .items import Item
 from .mark import Mark
-from .rubric import lines_in
+from .rubric import chosen, lines_in
 from .student_pages import Pages
 
 WAITS, BY_HAND = "waits for you", "marked by you"
@@ -65,7 +65,7 @@ def _summary(item: Item, results: Mapping[str, Grade], pages: Pages) -> dict[str
         "full": len(spread.get(item.points, [])),
         "losses": _losses(item, marks) if item.automatic else [],
         "spread": sorted(spread.items(), key=lambda pair: (pair[0] is None, -(pair[0] or 0))),
-        "lines": _by(marks, lambda mark: lines_in(mark.rubric).items()),
+        "lines": _by(marks, lambda mark: chosen(lines_in(mark.rubric)).items()),
         "answers": [(text_of(name), doubt, who) for (name, doubt), who in written.items()],
     }
 

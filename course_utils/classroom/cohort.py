@@ -38,6 +38,7 @@ class Grade:
     unlisted: list[str] = field(default_factory=list)  # items to mark that marks.csv has no row for
     names: list[str] = field(default_factory=list)  # that marks.csv may use, their own first
     waits: dict[str, str] = field(default_factory=dict)  # why `late` or `total` needs a person
+    by_hand: list[str] = field(default_factory=list)  # all that marks.csv gives points for
 
     @property
     def name(self) -> str:

@@ -17,8 +17,11 @@ from .results_folder import STATE
 Entries = Mapping[Key, Entry]
 
 
-def dated(entries: Entries, cohort: Cohort, out: Path) -> Entries:
-    """A mark typed with no version is for the submission that the grader first saw it with."""
+def dated(entries: Entries, assignment: Assignment, cohort: Cohort, out: Path) -> Entries:
+    """A mark typed with no version is for the submission that the grader first saw it with.
+
+    A `late` row is for any submission, unless it gives the days of one that had come in.
+    """
     store = out / STATE / "marked.json"
     seen, now = json.loads(store.read_bytes()) if store.exists() else None, {}
     results = {name: g.result for g in cohort.grades for name in g.names}
@@ -28,6 +31,8 @@ def dated(entries: Entries, cohort: Cohort, out: Path) -> Entries:
             name = json.dumps(entry[:3])
             now[name] = (seen or {}).get(name, results[entry.student].version_of(entry.item))
             found[key] = entry._replace(version=now[name])
+        if entry.item == "late" and (not assignment.by_day or found[key].version == "none"):
+            found[key] = entry._replace(version=results[entry.student].version_of("late"))
     if now != seen:
         files.replace(store, json.dumps(now))
     return found
@@ -43,8 +48,7 @@ def is_stale(entry: Entry, grade: Grade) -> bool:
     """That of the whole submission will do for any item, as will its first nine characters."""
     whole = grade.result.version
     versions = grade.result.version_of(entry.item), whole, whole[:9]
-    is_for_work = entry.points is not None and entry.item != "late"
-    return is_for_work and entry.version not in filter(None, versions)
+    return entry.points is not None and entry.version not in filter(None, versions)
 
 
 def _by_hand(item: Item, mark: Mark, entry: Entry) -> Mark:
@@ -60,7 +64,7 @@ def _by_hand(item: Item, mark: Mark, entry: Entry) -> Mark:
     return replace(mark, points=entry.points, by_hand=True)
 
 
-def _lateness(grade: Grade, assignment: Assignment) -> float | str:
+def lateness(grade: Grade, assignment: Assignment) -> float | str:
     """As `Assignment.penalty` takes it, or else why a person must say."""
     person = grade.person
     if not grade.submission:
@@ -76,7 +80,7 @@ def _lateness(grade: Grade, assignment: Assignment) -> float | str:
 
 def _settled(draft: Grade, assignment: Assignment, entries: Entries, late: float | str) -> Grade:
     marks, items = dict(draft.result.marks), {item.id: item for item in assignment.items}
-    grade = replace(draft, result=replace(draft.result, marks=marks), waits={})
+    grade = replace(draft, result=replace(draft.result, marks=marks), waits={}, by_hand=[])
     grade.notes = list(draft.notes)
     own: dict[str, float] = {}
     listed, stale = set(), False
@@ -84,6 +88,7 @@ def _settled(draft: Grade, assignment: Assignment, entries: Entries, late: float
         if not (entry := entry_for(grade, id, entries)):
             continue
         listed.add(id)
+        grade.by_hand += [id] * (entry.points is not None)
         if is_stale(entry, grade):
             if draft.result.marks or id == "total":  # or there is nothing to look at
                 grade.notes.append(
@@ -104,6 +109,8 @@ def _settled(draft: Grade, assignment: Assignment, entries: Entries, late: float
         return grade
     if grade.late:
         grade.notes.append(assignment.late_note(grade.late))
+    elif late and "late" in own:
+        grade.notes.append("Lateness is excused.")
     if grade.submission and grade.person and grade.person.held:
         grade.waits["total"] = grade.person.held
     if isinstance(late, str) and "late" not in own:
@@ -125,7 +132,7 @@ def _settled(draft: Grade, assignment: Assignment, entries: Entries, late: float
 
 def final_grades(assignment: Assignment, cohort: Cohort, entries: Entries) -> list[Grade]:
     """In the cohort's order. The cohort is left as it is."""
-    grades = [_settled(g, assignment, entries, _lateness(g, assignment)) for g in cohort.grades]
+    grades = [_settled(g, assignment, entries, lateness(g, assignment)) for g in cohort.grades]
     members: dict[Grade, list[Grade]] = {}
     for grade in grades:
         grade.notes += grade.result.notes  # last, as they ask nothing of the instructor

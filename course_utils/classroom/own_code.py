@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 MAX_CODE = 10_000  # characters
 CHECK = re.compile(r"(?m)^(cu\.)?check\w*\((.*\)|\n( .*\n){0,2000}\))[ \t]*$")
+BODY = re.compile(r"(?m)^((?:def|class) .*)(?:\n(?:[ \t#].*)?$)*")  # whose names are its own
 
 
 def gives(source: str, name: str) -> bool:
@@ -19,7 +20,7 @@ def code_of(id: str, helpers: Collection[str], cells: Sequence[str], modules: Se
     found = (
         CHECK.sub("", text[: 20 * MAX_CODE]).strip()
         for text in [*blocks, *cells]
-        if (id in text and gives(text, id))
+        if (id in text and gives(BODY.sub(r"\1", text), id))
         or any(name in helpers for name in re.findall(r"(?m)^(?:def|class) +(\w+)", text))
     )
     code = "\n\n\n".join(dict.fromkeys(found))

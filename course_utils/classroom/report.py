@@ -106,5 +106,5 @@ def write_results(
                 names | {n for r in results for n in (r.elsewhere, r.attached)}
             )
         marks = Book(out, assignment, cohort.names).read()
-        grades = final_grades(assignment, cohort, dated(marks.entries, cohort, out))
+        grades = final_grades(assignment, cohort, dated(marks.entries, assignment, cohort, out))
         return grades, [*marks.warnings, *cohort.warnings, *_write(assignment, cohort, grades, out)]

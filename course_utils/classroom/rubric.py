@@ -1,9 +1,13 @@
-"""Rubric lines. A row of marks.csv holds its own in full, as `[+1] The unit [-0.5] A slip`."""
+"""Rubric lines. A row of marks.csv holds its own in full, as `[+1] The unit [-0.5] A slip`.
+
+They add up from 0. A mark that starts elsewhere says so in its first line, one of `STARTS`.
+"""
 
 import re
 from collections.abc import Mapping
 
 WORTH = re.compile(r"\[([+-]\d+(?:\.\d+)?)\] ")
+STARTS = FULL, GRADERS = "Full marks to start", "The grader's mark"
 Lines = Mapping[str, float]  # each line's text, and its worth
 
 
@@ -13,7 +17,8 @@ def tidy_line(text: str) -> str:
 
 
 def as_cell(lines: Lines) -> str:
-    return " ".join(f"[{round(worth, 4) + 0:+g}] {text}" for text, worth in lines.items())
+    kept = ((text, worth) for text, worth in lines.items() if worth or text != FULL)
+    return " ".join(f"[{round(worth, 4) + 0:+g}] {text}" for text, worth in kept)
 
 
 def lines_in(cell: str) -> dict[str, float]:
@@ -21,18 +26,22 @@ def lines_in(cell: str) -> dict[str, float]:
     return {text.strip(): float(worth) for worth, text in zip(parts[::2], parts[1::2], strict=True)}
 
 
-def _start(lines: Lines, most: float) -> float:
-    """Lines add up from 0. Deductions alone come off full marks."""
-    return most if all(worth < 0 for worth in lines.values()) else 0
+def with_start(lines: Lines) -> dict[str, float]:
+    """A cell leaves out a start from 0."""
+    return {FULL: 0, **lines} if lines and GRADERS not in lines else dict(lines)
+
+
+def chosen(lines: Lines) -> dict[str, float]:
+    """Those that a person puts on an answer."""
+    return {text: worth for text, worth in lines.items() if text not in STARTS}
 
 
 def points_for(lines: Lines, most: float) -> float | None:
-    total = _start(lines, most) + sum(lines.values())
-    return round(min(most, max(0, total)), 4) if lines else None
+    return round(min(most, max(0, sum(lines.values()))), 4) if lines else None
 
 
-def working(lines: Lines, most: float) -> str:
-    """The sum, written out, wherever a deduction makes its start matter."""
-    terms = (f"{'−' if worth < 0 else '+'} {abs(worth):g}" for worth in lines.values())
-    has_deduction = any(worth < 0 for worth in lines.values())
-    return " ".join([f"{round(_start(lines, most), 2):g}", *terms]) * has_deduction
+def working(lines: Lines) -> str:
+    """The sum, written out, wherever its start matters."""
+    start, worths = sum(lines.get(name, 0) for name in STARTS), chosen(lines).values()
+    terms = (f"{'−' if worth < 0 else '+'} {abs(worth):g}" for worth in worths)
+    return " ".join([f"{round(start, 2):g}", *terms]) * (start > 0 or min(worths, default=0) < 0)

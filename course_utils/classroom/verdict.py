@@ -34,7 +34,7 @@ def _is_reworded(key: Key, record: Record) -> bool:
     if not found or found.what != "text" or key.mistake_like(record.outcomes):
         return False
     got, want = folded(str(found.got)), folded(str(found.want))
-    return f" {want} " in f" {got} " or difflib.SequenceMatcher(None, got, want).ratio() >= 0.8
+    return f" {want}" in f" {got}" or difflib.SequenceMatcher(None, got, want).ratio() >= 0.8
 
 
 def _is_relabelled(key: Key, record: Record) -> bool:

@@ -26,7 +26,14 @@ class Missing(NamedTuple):
     for_certain: bool = False  # since all that they handed in is accounted for
 
 
+def _is_handout(notebook: NotebookNode | None) -> bool:
+    return notebook is not None and any(RULES in cell.source for cell in notebook.cells)
+
+
 def _only(found: Notebooks) -> Work:
+    """An untouched handout is passed over for one that was worked in."""
+    if all(map(_is_handout, found.values())):
+        found = {n: one for n, one in found.items() if not notebook_files.is_unedited(one)} or found
     different = {notebook_files.digest(one) if one else name for name, one in found.items()}
     if len(different) > 1:
         raise Unreadable(f"Several different notebooks: {listed(found)}. Remove all but one.")
@@ -40,7 +47,7 @@ def _holds(notebook: NotebookNode | None) -> list[str]:
     """The lessons of whose exercises it has half or more, or "" if it is a handout."""
     if notebook is None:
         return []
-    if any(RULES in cell.source for cell in notebook.cells):
+    if _is_handout(notebook):
         return [""]
     code = "\n".join(notebook_files.code_cells(notebook))
     names = {name for found in NAMED.findall(code) for name in found}

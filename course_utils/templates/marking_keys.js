@@ -70,10 +70,20 @@ async function undo() {
   sync();
 }
 
+// A line that is worth nothing is a remark, and leaves typed points as they are.
 function toggleLine(k) {
-  const [text] = view.state.lines[k] ?? [];
+  const [text, worth] = view.state.lines[k] ?? [];
   if (text === undefined) return;
-  give(({ lines }) => ({ typed: null, lines: lines.includes(text) ? lines.filter((one) => one !== text) : [...lines, text] }));
+  give(({ lines, typed }) => ({
+    typed: worth ? null : typed,
+    lines: lines.includes(text) ? lines.filter((one) => one !== text) : [...lines, text],
+  }));
+}
+
+async function toggleStart() {
+  const [text, worth] = view.state.start;
+  if ($("from").hidden || !(await setLine(text, text, worth ? 0 : item().points))) return;
+  undone.push({ id: view.state.item, line: [text, text, worth] });
 }
 
 async function setLine(old, text, worth) {
@@ -120,6 +130,7 @@ const ACTIONS = {
   x: () => give(() => ({ lines: [], typed: null })),
   s: () => give(() => ({})),
   b: () => blanks().length && give(() => ({ lines: [], typed: 0 }), blanks()),
+  d: toggleStart,
   u: undo,
   w: () => document.querySelector("main").classList.toggle("wide"),
   h: () => option("hide"),
@@ -219,7 +230,7 @@ function find(text) {
 }
 
 addEventListener("click", ({ target, detail }) => {
-  const key = target.matches("#answer img") ? "w" : target.closest("button[data-key]")?.dataset.key;
+  const key = target.matches("#answer img") ? "w" : target.id === "start" ? "d" : target.closest("button[data-key]")?.dataset.key;
   const line = target.matches("#lines [type=checkbox]") && target.closest(".line");
   if (key) return press(key);
   if (line) act(() => toggleLine([...$("lines").children].indexOf(line)));
@@ -241,7 +252,9 @@ $("new").addEventListener("submit", (event) => {
   $("new").reset();
   $("work").focus();
   act(async () => {
-    if (await setLine(null, words, points)) toggleLine(view.state.lines.length - 1);
+    if (!(await setLine(null, words, points))) return;
+    undone.push({ id: view.state.item, line: [view.state.lines.at(-1)[0], "", 0] });
+    toggleLine(view.state.lines.length - 1);
   });
 });
 

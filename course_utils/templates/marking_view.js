@@ -132,6 +132,8 @@ function drawMark(rows) {
   $("full").hidden = item().in_days;
   $("edit").hidden = !view.state.lines.length;
   $("new").hidden = item().whole;
+  $("from").hidden = !view.state.lines.length || row?.auto !== null;
+  $("start").checked = view.state.start[1] > 0;
 }
 
 function drawWho(rows) {

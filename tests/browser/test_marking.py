@@ -133,6 +133,27 @@ def test_writing_clicking_and_undoing_rubric_lines(hand_in):
     ]
 
 
+def test_where_lines_start_and_a_remark(hand_in):
+    file, out = hand_in({"ann": "One.", "bob": "Two."})
+    with open_page() as page, served(file, out) as (_, address):
+        score = opened(page, address).locator("#score")
+        press(page, "3", "d")
+        expect(page.locator("#total")).to_contain_text("From 2 − 0.5.")
+        page.get_by_text("Lines start from full marks").click()
+        expect(score).to_have_text("0 of 2")
+        expect(page.locator("#start")).not_to_be_checked()
+        press(page, "u")
+        expect(score).to_have_text("1.5 of 2")
+        page.keyboard.type("\np1\nnWell put\n0\n")
+        expect(page.locator("#lines small").nth(3)).to_have_text("1×")
+        expect(page.locator("#saved")).to_have_text("Saved")
+        expect(score).to_have_text("1 of 2")
+        press(page, "u", "u")
+        expect(page.locator("#lines li")).to_have_count(3)
+    assert list(marks(out).values()) == ["1.5", "1"]
+    assert list(marks(out, "rubric").values()) == ["[+2] Full marks to start [-0.5] A slip"]
+
+
 @pytest.mark.parametrize("key", ["s", "z"])
 def test_an_undone_look_at_new_work_withholds_the_total_again(hand_in, key):
     file, out = hand_in({"ann": "One."})

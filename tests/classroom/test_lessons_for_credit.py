@@ -10,6 +10,7 @@ from course_utils.classroom import lessons
 from course_utils.classroom.assignment import load_assignment
 from course_utils.classroom.handout import handout
 from course_utils.classroom.items import Item
+from course_utils.errors import InputError
 from course_utils.exercises import bank
 from course_utils.practice.tutor import solution
 
@@ -80,6 +81,22 @@ def test_lessons_beside_a_handout(grade):
     assert (found["slip"], found["extras"]) == (("4.33", ""), ("5", ""))
     assert found["twice"][0] == "" and "Lesson 03: Several different" in found["twice"][1]
     assert found["missing"][0] == "" and "Lesson 03 was not handed in." in found["missing"][1]
+
+
+def test_an_untouched_handout_is_passed_over_only_for_another_handout(grade):
+    def work(assignment):
+        blank, key = handout(assignment), handout(assignment, solved=True)
+        for notebook in (blank, key):
+            notebook_files.stamped(notebook, blank)
+        return {"a/1.ipynb": blank, "a/2.ipynb": key, "b/1.ipynb": blank, "b/2.ipynb": worked("09")}
+
+    found = grade(OWN, work)
+    assert found["a"] == ("1", "") and "Several different" in found["b"][1]
+
+
+def test_an_exercise_that_a_lesson_has_too_is_refused(grade):
+    with pytest.raises(InputError, match="Lesson 09 has that exercise"):
+        grade(LESSON.format("09", 1) + OWN, dict)
 
 
 def test_every_exercise_has_a_section_to_revisit():

@@ -16,6 +16,7 @@ from nbformat.v4 import new_code_cell
 import course_utils as cu
 from course_utils.classroom.assignment import load_assignment
 from course_utils.classroom.handout import handout
+from course_utils.classroom.own_code import code_of
 from course_utils.classroom.sections import AssignmentError
 
 LOOP = """def stochastic_descent(y, tx, w, batch, steps, rate):
@@ -50,10 +51,12 @@ CASES = {
     "undecided": ("too_fast", "too_fast = ...", 0, "Not attempted"),
     "lower": ("heaviest", 'heaviest = "gentoo "', 1, "Right"),
     "wordy": ("heaviest", 'heaviest = "The Gentoo penguin"', None, "nearly"),
+    "inflected": ("heaviest", 'heaviest = "It is the Gentoos."', None, "nearly"),
     "reused": ("heaviest", 'heaviest = "Gentoo"\nheaviest = "x"', None, "given another"),
     "adelie": ("heaviest", 'heaviest = "Adelie"', 0, "wrong text"),
     "reordered": ("steepness", "steepness = dict(near=near, far=far)", 1, "Right"),
     "misspelt": ("steepness", "steepness = dict(Near=near, far=far)", 0, "lacks `near`"),
+    "more": ("steepness", "steepness = dict(near=near, far=far, a=1)", 0, "more keys"),
     "listed": ("steepness", "steepness = [far, near]", 0, "must be a dictionary"),
     "doubled": ("steepness", "steepness = dict(near=near, far=2 * far)", 0, "`far` is wrong"),
     "swapped": ("by_species", GROUPED.format('[["mass", "species"]]'), 1, "Right"),
@@ -68,6 +71,7 @@ CASES = {
         None,
         "a file",
     ),
+    "shut_path": ("heaviest", 'b = pd.read_csv("data")\nheaviest = b.species[0]', None, "a file"),
     "once": ("compute_loss", "from costs import compute_loss", 0, "factor of two"),
     "other_luck": ("stochastic_descent", LOOP.format("-"), 1, "Right"),
     "uphill": ("stochastic_descent", LOOP.format("+"), 0, ""),
@@ -177,6 +181,13 @@ def test_each_answer_gets_its_mark_and_costs_no_other(lab, graded, name):
     card = page.split("<section")[1 + [item.id for item in lab.items].index(id)]
     told = card.partition("</pre>")[2] or card
     assert said in told.replace("<code>", "`").replace("</code>", "`").replace("&#34;", '"')
+
+
+def test_a_method_or_a_local_name_is_no_part_of_an_answer():
+    own = "def predict(x):\n    return x"
+    method = "class Line:\n    a = 1\n\n# fit\n    def predict(self):\n        predict = 1"
+    branch = "def f():\n    pass\nif x:\n    predict = f"
+    assert code_of("predict", [], [own, method, branch], []) == f"{own}\n\n\n{branch}"
 
 
 def test_no_page_gives_an_answer_away(graded):

@@ -3,25 +3,36 @@
 import hashlib
 import json
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ... import files
 from ...errors import InputError
 from ..assignment import Assignment, load_assignment
 from ..cohort import Cohort, Grade
-from ..final_grades import dated, entry_for, final_grades, is_stale
+from ..final_grades import dated, entry_for, final_grades, is_stale, lateness
 from ..handout import solution
 from ..items import Item
 from ..mark import Mark
 from ..marks_book import Book
 from ..marks_file import Entry, Marks, most_points
 from ..results_folder import STATE
-from ..rubric import as_cell, lines_in, points_for, tidy_line, working
+from ..rubric import (
+    FULL,
+    GRADERS,
+    STARTS,
+    Lines,
+    as_cell,
+    chosen,
+    lines_in,
+    points_for,
+    tidy_line,
+    with_start,
+    working,
+)
 from ..showing.markup import line
 from ..student_pages import Pages
+from .rubrics import Rubrics, with_line
 
 MAX_TEXT = 5_000  # characters of a comment or a line
 WHOLE = ("late", "total")  # the rows of marks.csv that are about no one item
@@ -50,11 +61,17 @@ def _whole(assignment: Assignment) -> list[Item]:
     ]
 
 
+def _lines_of(entry: Entry) -> dict[str, float]:
+    """Points that were cleared in the file take their lines with them."""
+    return {} if entry.points is None else with_start(lines_in(entry.rubric))
+
+
 class Desk:
     """Others may change the files at any time, so each request starts with `refresh`."""
 
     def __init__(self, file: Path, out: Path) -> None:
-        self.file, self.out, self.store = file.absolute(), out, out / STATE / "rubric.json"
+        self.file, self.out = file.absolute(), out
+        self.rubrics = Rubrics(out / STATE / "rubric.json")
         self._graded: Any = ()
         self._marks: Marks | None = None
         self.changes = 0  # how often the class or its marks have been seen to change
@@ -78,7 +95,7 @@ class Desk:
     def _settle(self, marks: Marks) -> None:
         if marks is not self._marks:
             self._marks, self.changes = marks, self.changes + 1
-            self.entries = dated(marks.entries, self.cohort, self.out)
+            self.entries = dated(marks.entries, self.assignment, self.cohort, self.out)
             self.grades = final_grades(self.assignment, self.cohort, self.entries)
 
     def item(self, id: str) -> Item:
@@ -93,37 +110,28 @@ class Desk:
         units = dict.fromkeys(grade.group or grade for grade in self.grades)
         return [unit for unit in units if item.id in unit.result.marks]
 
-    def _stored(self) -> dict[str, dict[str, float]]:
-        return json.loads(self.store.read_bytes()) if self.store.exists() else {}
-
     def lines(self, item: Item) -> dict[str, float]:
-        """Those that are listed, and any others in use. What marks.csv says of a worth holds."""
-        listed = {tidy_line(text): worth for text, worth in item.rubric.items()}
-        cells = Counter(e.rubric for e in self.entries.values() if e.item == item.id and e.rubric)
-        used = (lines_in(cell) for cell, _ in reversed(cells.most_common()))
-        lines = self._stored().get(item.id, listed)
-        for one in used:
-            lines |= one
-        return lines
+        return self.rubrics.of(item, self.entries.values())
 
     def _entry(self, unit: Grade, item: Item) -> Entry:
         return entry_for(unit, item.id, self.entries) or Entry(unit.student, item.id)
 
     def _given(self, entry: Entry, item: Item) -> Given:
-        lines = lines_in(entry.rubric) if entry.points is not None else {}
+        lines = _lines_of(entry)
         follows = entry.points is None or math.isclose(
             entry.points, points_for(lines, item.points) or 0, abs_tol=1e-4
         )
-        return Given(sorted(lines), None if follows and lines else entry.points, entry.comment)
+        return Given(
+            sorted(chosen(lines)), None if follows and lines else entry.points, entry.comment
+        )
 
     def _mark(self, unit: Grade, item: Item) -> Mark:
         """The grader's own."""
         draft = self.drafts[unit.student]
         if item.id == "late":
-            said = unit.waits.get("late", "").partition(" Add a")[0] or (
-                self.assignment.late_note(unit.late) * bool(unit.late)
-            )
-            return Mark(None if "late" in unit.waits else unit.late, said or "Not late.")
+            if isinstance(late := lateness(unit, self.assignment), str):
+                return Mark(None, late.partition(" Add a")[0])
+            return Mark(late, self.assignment.late_note(late) if late else "Not late.")
         if item.id == "total":
             return Mark(None if "total" in unit.waits else unit.total or 0, " ".join(unit.notes))
         mark = draft.result.marks[item.id]
@@ -158,7 +166,7 @@ class Desk:
             "needs": needs,
             "listed": needs or (item.id == "late" and bool(unit.late)),
             "done": done,
-            "working": working(lines_in(entry.rubric), item.points),
+            "working": working(_lines_of(entry)),
             "stale": entry.version if is_stale(entry, unit) else "",  # the work that it was for
             "auto": None if item.id == "total" else mark.points,
             "points": entry.points,
@@ -180,12 +188,14 @@ class Desk:
             items.append(about | {"needs": needs, "done": done})
         first = max(items, key=lambda one: (one["needs"] > one["done"], bool(one["needs"])))
         item = self.items.get(id) or self.items[first["id"]]
+        lines = self.lines(item)
         assert self._marks
         return {
             "item": item.id,
             "items": items,
             "rows": [self._row(unit, item) for unit in self._units(item)],
-            "lines": [[text, worth, line(text)] for text, worth in self.lines(item).items()],
+            "lines": [[text, worth, line(text)] for text, worth in chosen(lines).items()],
+            "start": [FULL, lines[FULL]],
             "totals": [sum(grade.total is not None for grade in self.grades), len(self.grades)],
             "points": self.assignment.points,
             "warnings": list(filter(None, [self.book.trouble, *self._marks.warnings[:3]])),
@@ -228,7 +238,7 @@ class Desk:
             afters = (self._after(item, known, row) for row in rows)
             changes |= {after.key: after for after in afters}
 
-    def _after(self, item: Item, known: Mapping[str, float], row: Mapping[str, Any]) -> Entry:
+    def _after(self, item: Item, known: Lines, row: Mapping[str, Any]) -> Entry:
         unit = self._unit(item, row["student"])
         was, new = Given(**row["was"]), Given(**row["given"])
         entry, version = self._entry(unit, item), unit.result.version_of(item.id)
@@ -239,11 +249,16 @@ class Desk:
         version = row.get("restore") or version
         if is_stale(entry, unit) and new.comment != was.comment:
             version = entry.version  # a comment confirms no mark
-        lines = {text: worth for text, worth in known.items() if text in new.lines}
+        now, seen = self._given(entry, item), was._replace(lines=sorted(was.lines))
+        lines = _lines_of(entry)
+        if sorted(new.lines) != now.lines:
+            graded = self._mark(unit, item).points
+            start = {FULL: known[FULL]} if graded is None else {GRADERS: graded}
+            lines = {text: worth for text, worth in known.items() if text in new.lines}
+            lines = start | lines if lines else {}
         summed = points_for(lines, item.points)
         points = summed if new.typed is None else self._points(item, new.typed)
         after = Entry(*entry.key, points, new.comment.strip(), version, as_cell(lines))
-        now, seen = self._given(entry, item), was._replace(lines=sorted(was.lines))
         if was.lines and was.typed == entry.points:  # typed, and just what its lines give
             seen = seen._replace(typed=now.typed)
         # A request that is sent again after a crash finds its own mark there.
@@ -260,28 +275,17 @@ class Desk:
         with self.book.changing() as (marks, changes):
             self._settle(marks)
             lines = self.lines(item)
-            if (old is not None and old not in lines) or (text != old and text in lines):
+            if old not in (None, *lines) or (text != old and text in (*lines, *STARTS)):
                 raise InputError("There is such a line already, or this one was changed elsewhere.")
             new = {text: round(self._points(item, worth, -item.points), 4)} if text else {}
-            for entry in marks.entries.values():
-                before = lines_in(entry.rubric)
-                if entry.item == id and entry.points is not None and old in before:
+            if not chosen(lines) and sum(new.values()) < 0:  # the first line is a deduction
+                lines[FULL] = item.points
+            for entry in (e for e in self.entries.values() if e.item == id):
+                if old in (before := _lines_of(entry)):
                     if not text:
                         raise InputError("That line is in use. Take it off those answers first.")
-                    after = _with_line(before, old, new)
+                    after = with_line(before, old, new)
                     follows = self._given(entry, item).typed is None
-                    changes[entry.key] = entry._replace(
-                        points=points_for(after, item.points) if follows else entry.points,
-                        rubric=as_cell(after),
-                        version=self.entries[entry.key].version,
-                    )
-            stored = self._stored() | {id: _with_line(lines, old, new) | new}
-            files.replace(self.store, json.dumps(stored))
-
-
-def _with_line(
-    lines: Mapping[str, float], old: str | None, new: dict[str, float]
-) -> dict[str, float]:
-    """With `new` in the place of `old`, so that every line keeps its key."""
-    parts = (new if text == old else {text: worth} for text, worth in lines.items())
-    return {text: worth for part in parts for text, worth in part.items()}
+                    points = points_for(after, item.points) if follows else entry.points
+                    changes[entry.key] = entry._replace(points=points, rubric=as_cell(after))
+            self.rubrics.keep(item, with_line(lines, old, new) | new)

@@ -97,8 +97,9 @@ class History:
             lost = dict.fromkeys(self._sets(statement), str(error.name))
             (self._imports if is_import else self._spoilt).update(lost)
             raise
-        except FileNotFoundError:
-            self._unread |= self._sets(statement)
+        except OSError as error:  # a path of the student's own may be here, and out of reach
+            if isinstance(error, FileNotFoundError) or error.filename:
+                self._unread |= self._sets(statement)
             raise
         finally:
             self._keep_values(values)

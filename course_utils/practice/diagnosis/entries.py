@@ -51,6 +51,8 @@ def _names(attempt: Attempt, place: str, got: Any, want: Any) -> Finding:
     lacking = [f"`{name}`" for name in want if name not in got and attempt.exercise.mentions(name)]
     said = f"It lacks {', '.join(lacking[:5])}." if lacking else "None may be missing or left over."
     message = f"{place} does not have the {word} that are asked for. {said} Check their spelling."
+    if all(name in got for name in want):
+        message = f"{place} has more {word} than are asked for. Leave the others out."
     return Finding(f"wrong {word}", message, FAULT, is_form=True)
 
 

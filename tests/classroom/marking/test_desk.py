@@ -1,6 +1,7 @@
 """Marks given on the screen, beside a person who edits marks.csv, crashes and regrades."""
 
 import base64
+import re
 import zipfile
 
 import pytest
@@ -12,7 +13,7 @@ from course_utils import files
 from course_utils.classroom.marking.desk import Desk
 from course_utils.classroom.marks_file import Entry, edited, parse_marks
 from course_utils.classroom.report import write_results
-from course_utils.classroom.rubric import as_cell, lines_in, points_for, tidy_line
+from course_utils.classroom.rubric import FULL, as_cell, chosen, lines_in, tidy_line
 from course_utils.errors import InputError
 from tests.marking import png
 
@@ -46,10 +47,39 @@ def edit(desk, old, new, text=None):
 
 
 @pytest.mark.parametrize(
-    ("worths", "total"), [([1, 0.5], 1.5), ([-0.5], 1.5), ([0, -0.5], 0), ([2, 1], 2), ([], None)]
+    ("lines", "total"), [([CANCEL, LARGE], 2), ([CANCEL, SLIP], 1), ([SLIP], 0), ([], None)]
 )
-def test_lines_add_up_and_deductions_alone_come_off_full_marks(worths, total):
-    assert points_for(dict(zip("ab", worths, strict=False)), 2) == total
+def test_lines_add_up(desk, lines, total):
+    give(desk, "ann", lines=lines)
+    assert points(desk)[0] == total
+
+
+@pytest.mark.parametrize("listed", [True, False])
+def test_deductions_come_off_full_marks_whatever_joins_them(desk, listed):
+    rubric = "rubric = { A = -1, B = -1 }" * listed
+    desk.file.write_text(re.sub("rubric = .*", rubric, desk.file.read_text()))
+    desk = Desk(desk.file, desk.out)
+    for text, worth in {**({} if listed else {"A": -1, "B": -1}), "Neat": 0.5, "Hm": 0}.items():
+        desk.set_line("why", None, text, worth)
+    for student, lines in {"ann": ["A", "Neat"], "bob": ["A", "B"], "cyd": ["Hm"]}.items():
+        give(desk, student, lines=lines)
+    assert points(desk) == [1.5, 0, 2]
+    for text in "AB":
+        desk.set_line("why", text, text, 0)
+    assert points(desk) == [2, 2, 2]
+    desk.set_line("why", FULL, FULL, 0)
+    assert points(desk) == [0.5, 0, 0]
+
+
+def test_a_line_moves_the_graders_own_mark(desk):
+    desk.set_line("convex", None, "Copied", -0.25)
+    desk.set_line("convex", None, "Neat", 0.1)
+    give(desk, "ann", "convex", lines=["Copied", "Neat"])
+    give(desk, "bob", "convex", lines=["Neat"])
+    desk.set_line("convex", FULL, FULL, 0)
+    rows = shown(desk, "convex")
+    assert [row["points"] for row in rows.values()] == [0.85, 1, None]
+    assert rows["ann"]["working"] == "1 − 0.25 + 0.1"
 
 
 def test_a_new_worth_moves_every_mark_but_those_that_were_typed(desk):
@@ -59,7 +89,7 @@ def test_a_new_worth_moves_every_mark_but_those_that_were_typed(desk):
     desk.set_line("why", CANCEL, "They cancel", 1)
     assert points(desk) == [1, 0.5, 0.7]
     desk.refresh()
-    assert list(desk.lines(desk.item("why"))) == ["They cancel", LARGE, SLIP]
+    assert list(chosen(desk.lines(desk.item("why")))) == ["They cancel", LARGE, SLIP]
     with pytest.raises(InputError, match="in use"):
         desk.set_line("why", SLIP, "", 0)
 
@@ -158,6 +188,7 @@ def test_new_code_leaves_a_written_mark_standing_but_not_an_override(desk, hand_
     (tmp_path / "in" / "dee" / "picks.py").write_text("pick = 'b'")
     hand_in({})
     assert [bool(shown(desk, id)["dee"]["stale"]) for id in ("why", "convex")] == [False, True]
+    assert not (desk.out / "changed marks.csv").exists()
 
 
 def test_a_students_zip_is_opened_and_a_loose_scan_is_shown(hand_in, tmp_path):
@@ -198,6 +229,32 @@ def test_canvas_lateness_waits_for_its_days(hand_in, rows):
     for days, total in [(2, 2.4), (0, 3), (30, 0)]:
         give(desk, "doejo_7", "late", typed=days)
         assert shown(desk)["doejo_7"]["total"] == total
+
+
+@pytest.mark.parametrize(("key", "total"), [("late_penalty_per_day", None), ("late_penalty", 3)])
+def test_days_are_asked_again_when_new_work_comes(hand_in, tmp_path, key, total):
+    (file := tmp_path / "hw.toml").write_text(file.read_text().replace("late_penalty_per_day", key))
+    work = {"doejo_LATE_7_1_hw": "One."}
+    desk = Desk(*hand_in(work, choice='"a"'))
+    give(desk, "doejo_7", typed=2)
+    give(desk, "doejo_7", "late", typed=0)
+    assert shown(desk)["doejo_7"]["total"] == 2 and "Lateness is excused." in desk.grades[0].notes
+    assert "Not late" not in desk.answer("late", "doejo_7")
+    hand_in(work)
+    assert shown(desk)["doejo_7"]["total"] == total
+    give(desk, "doejo_7", "late", typed=0)
+    assert shown(desk)["doejo_7"]["total"] == 3
+
+
+def test_an_excuse_may_come_before_the_work(hand_in, tmp_path):
+    (roster := tmp_path / "roster.csv").write_text("login,id\njo,7\nal,8\n")
+    desk = Desk(*hand_in({"roeal_8_2_hw": "One."}, options=["--roster", roster]))
+    with desk.book.path.open("a") as file:
+        file.write("jo_7,late,0\n")
+    desk.refresh()
+    hand_in({"doejo_LATE_7_1_hw": "One."}, options=["--roster", roster])
+    give(desk, "doejo_7", typed=2)
+    assert shown(desk)["doejo_7"]["total"] == 3
 
 
 def test_moodle_gives_days_names_and_one_answer_for_a_group(hand_in, tmp_path, rows):
