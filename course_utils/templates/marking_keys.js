@@ -130,7 +130,7 @@ const ACTIONS = {
   x: () => give(() => ({ lines: [], typed: null })),
   s: () => give(() => ({})),
   b: () => blanks().length && give(() => ({ lines: [], typed: 0 }), blanks()),
-  d: toggleStart,
+  D: toggleStart, // it moves every mark, so a slip from f must not reach it
   u: undo,
   w: () => document.querySelector("main").classList.toggle("wide"),
   h: () => option("hide"),
@@ -230,7 +230,7 @@ function find(text) {
 }
 
 addEventListener("click", ({ target, detail }) => {
-  const key = target.matches("#answer img") ? "w" : target.id === "start" ? "d" : target.closest("button[data-key]")?.dataset.key;
+  const key = target.matches("#answer img") ? "w" : target.id === "start" ? "D" : target.closest("button[data-key]")?.dataset.key;
   const line = target.matches("#lines [type=checkbox]") && target.closest(".line");
   if (key) return press(key);
   if (line) act(() => toggleLine([...$("lines").children].indexOf(line)));

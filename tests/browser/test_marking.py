@@ -137,7 +137,7 @@ def test_where_lines_start_and_a_remark(hand_in):
     file, out = hand_in({"ann": "One.", "bob": "Two."})
     with open_page() as page, served(file, out) as (_, address):
         score = opened(page, address).locator("#score")
-        press(page, "3", "d")
+        press(page, "3", "d", "Shift+D")
         expect(page.locator("#total")).to_contain_text("From 2 − 0.5.")
         page.get_by_text("Lines start from full marks").click()
         expect(score).to_have_text("0 of 2")
