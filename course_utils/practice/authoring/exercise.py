@@ -187,7 +187,7 @@ class Exercise:
 
 def _needs(text: str, function: Function) -> list[str]:
     """What a function of an instructor's takes from the rest of their file. Ours take nothing."""
-    if function.__module__.startswith("course_utils."):
+    if str(function.__module__).startswith("course_utils."):  # it is None after a bare `exec`
         return []
     names = source.functions_of(function)[0].__globals__
     exercises = [name for name, value in names.items() if isinstance(value, Exercise)]
