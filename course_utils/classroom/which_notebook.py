@@ -1,6 +1,7 @@
 """Which of a student's notebooks is which, told from their contents and never from their names."""
 
 import re
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -31,9 +32,6 @@ def _is_handout(notebook: NotebookNode | None) -> bool:
 
 
 def _only(found: Notebooks) -> Work:
-    """An untouched handout is passed over for one that was worked in."""
-    if all(map(_is_handout, found.values())):
-        found = {n: one for n, one in found.items() if not notebook_files.is_unedited(one)} or found
     different = {notebook_files.digest(one) if one else name for name, one in found.items()}
     if len(different) > 1:
         raise Unreadable(f"Several different notebooks: {listed(found)}. Remove all but one.")
@@ -55,14 +53,22 @@ def _holds(notebook: NotebookNode | None) -> list[str]:
     return [id for id, own in exercises.items() if 2 * len(own & names) >= len(own)]
 
 
-def _best(found: Notebooks, starters: list[str]) -> Notebooks:
-    """Not a copy that was never worked in, nor one that a work folder keeps further down."""
+def _worked_in(found: Notebooks, starters: Sequence[str] = ()) -> Notebooks:
+    """Without the untouched copies of a handout, or of the lesson that has these `starters`."""
 
-    def is_worked_in(notebook: NotebookNode | None) -> bool:
+    def is_untouched(notebook: NotebookNode | None) -> bool:
+        if not starters:
+            return notebook_files.is_unedited(notebook)
         cells = notebook_files.code_cells(notebook) if notebook else []
-        return not starters or not all(any(cell.startswith(s) for cell in cells) for s in starters)
+        return all(any(cell.startswith(s) for cell in cells) for s in starters)
 
-    found = {name: one for name, one in found.items() if is_worked_in(one)} or found
+    if len(found) == 1 or not (starters or all(map(_is_handout, found.values()))):
+        return found
+    return {name: one for name, one in found.items() if not is_untouched(one)} or found
+
+
+def _topmost(found: Notebooks) -> Notebooks:
+    """Not a copy that a work folder keeps further down."""
     top = min(len(PurePosixPath(name).parts) for name in found)
     return {name: one for name, one in found.items() if len(PurePosixPath(name).parts) == top}
 
@@ -71,7 +77,7 @@ def sort_out(submission: Submission, assignment: Assignment) -> dict[str, Work |
     """The notebook for each of `assignment.notebooks`."""
     found = submission.notebooks()
     if list(assignment.notebooks) == [""]:
-        return {"": _only(found)}
+        return {"": _only(_worked_in(found))}
     holds = {name: _holds(notebook) for name, notebook in found.items()}
     unknown = {name: found[name] for name in found if not holds[name]}
     works: dict[str, Work | Missing] = {}
@@ -82,8 +88,9 @@ def sort_out(submission: Submission, assignment: Assignment) -> dict[str, Work |
             others = f" We cannot tell what {listed(unknown)} is." * bool(unknown)
             works[id] = Missing(f"{what} was not handed in.{others}", not unknown)
             continue
+        starters = [item.starter for item in items] if id else []
         try:
-            works[id] = _only(_best(fitting, [i.starter for i in items] if id else []))
+            works[id] = _only(_topmost(_worked_in(fitting, starters)))
         except Unreadable as reason:
             works[id] = Missing(f"{what}: {reason}")
     return works

@@ -94,6 +94,15 @@ def test_an_untouched_handout_is_passed_over_only_for_another_handout(grade):
     assert found["a"] == ("1", "") and "Several different" in found["b"][1]
 
 
+def test_an_untouched_handout_does_not_hide_a_worked_one_in_a_deeper_folder(grade):
+    def work(assignment):
+        blank, key = handout(assignment), handout(assignment, solved=True)
+        notebook_files.stamped(blank, blank)
+        return {"a/hw.ipynb": blank, "a/mine/hw.ipynb": key, "a/02.ipynb": worked("02")}
+
+    assert grade(LESSON.format("02", 2) + OWN, work) == {"a": ("3", "")}
+
+
 def test_an_exercise_that_a_lesson_has_too_is_refused(grade):
     with pytest.raises(InputError, match="Lesson 09 has that exercise"):
         grade(LESSON.format("09", 1) + OWN, dict)
